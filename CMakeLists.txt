@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS include/roost/types.h version_line REGEX "define ROOST_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(Roost VERSION ${version} LANGUAGES C ASM)
+
+option(ROOST_ELF "Build libroost-elf, which needs libelf" ${PROJECT_IS_TOP_LEVEL})
+option(ROOST_COMMAND "Build the roost command, which needs Capstone" ${ROOST_ELF})
+option(ROOST_TESTS "Build the tests, which need cmocka and the programs they run" OFF)
+option(ROOST_BENCH "Build the benchmarks, which need their peers" OFF)
+option(ROOST_WERROR "Treat warnings in the libraries and the command as errors" OFF)
+set(ROOST_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Settings.cmake)
+
+add_subdirectory(src)
+if(ROOST_ELF)
+  add_subdirectory(elf)
+endif()
+if(ROOST_COMMAND)
+  add_subdirectory(cli)
+endif()
+if(ROOST_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ROOST_BENCH)
+  add_subdirectory(bench)
+endif()

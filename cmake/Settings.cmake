@@ -1,0 +1,74 @@
+# The architecture, the flags that every target shares, and how a library is put together.
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  set(ROOST_ARCH x64)
+  set(ROOST_BRANCH_PROTECTION -fcf-protection=full)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set(ROOST_ARCH arm64)
+  set(ROOST_BRANCH_PROTECTION -mbranch-protection=standard)
+else()
+  message(FATAL_ERROR "Roost runs on x86-64 and AArch64, not on ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+find_package(Threads REQUIRED)
+
+if(ROOST_SANITIZE)
+  add_compile_options(-fsanitize=${ROOST_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${ROOST_SANITIZE})
+endif()
+
+# Compiles a target with the warnings that the product's own source is held to.
+function(roost_strict target)
+  set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wcast-qual
+      -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wwrite-strings)
+  if(ROOST_WERROR)
+    list(APPEND warnings -Werror)
+  endif()
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${warnings}>")
+endfunction()
+
+# roost_library(NAME SOURCES file... [LINK library...]) makes three targets:
+#   NAME-objects  for tests of the internals
+#   NAME          the static library
+#   NAME-shared   the shared library
+# Both libraries export only roost_ symbols, so internal names cannot collide with a client's.
+function(roost_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_library(${name}-objects OBJECT ${arg_SOURCES})
+  roost_strict(${name}-objects)
+  target_compile_options(${name}-objects PRIVATE ${ROOST_BRANCH_PROTECTION}
+                         "$<$<COMPILE_LANGUAGE:C>:-fno-semantic-interposition;-fno-lto>")
+  target_include_directories(${name}-objects PUBLIC ${PROJECT_SOURCE_DIR}/include
+                             ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name}-objects PUBLIC ${arg_LINK})
+
+  set(merged ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+  add_custom_command(OUTPUT ${merged}
+    COMMAND ${CMAKE_LINKER} -r -o ${merged} $<TARGET_OBJECTS:${name}-objects>
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=roost_* ${merged}
+    DEPENDS ${name}-objects $<TARGET_OBJECTS:${name}-objects>
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(${name} STATIC ${merged})
+  target_link_libraries(${name} PUBLIC ${arg_LINK})
+
+  add_library(${name}-shared SHARED $<TARGET_OBJECTS:${name}-objects>)
+  list(TRANSFORM arg_LINK REPLACE "^roost$" roost-shared)
+  target_link_libraries(${name}-shared PUBLIC ${arg_LINK})
+  target_link_options(${name}-shared PRIVATE
+                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
+                      LINKER:-z,now)
+  set_target_properties(${name}-shared PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR})
+
+  foreach(target ${name} ${name}-shared)
+    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C
+                          ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                          LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  endforeach()
+endfunction()

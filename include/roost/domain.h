@@ -1,0 +1,28 @@
+/* A domain is a scope of code that unloads together. It sees its own code and its ancestors'. */
+#ifndef ROOST_DOMAIN_H
+#define ROOST_DOMAIN_H
+
+#include <roost/status.h>
+
+ROOST_BEGIN_DECLARATIONS
+
+/* Creates a child of `parent`. `name` is copied, and may be NULL. Thread-safe. */
+roost_status roost_domain_create(roost_domain *parent, const char *name, roost_domain **domain);
+
+/* Frees the domain and its descendants with all their code, entries, reservations and registered
+ * ranges. The caller vouches that none of that code is running, and that no other call is using
+ * those domains. Open read sections stay safe. Needs no memory. The root domain and NULL are
+ * ignored. Thread-safe. */
+void roost_domain_destroy(roost_domain *domain);
+
+/* What the domain was created with. The root has no parent and is named "root". Signal-safe. */
+roost_runtime *roost_domain_runtime(const roost_domain *domain);
+roost_domain *roost_domain_parent(const roost_domain *domain);
+const char *roost_domain_name(const roost_domain *domain);
+
+/* Whether `other` is `domain` or one of its ancestors. Signal-safe. */
+bool roost_domain_sees(const roost_domain *domain, const roost_domain *other);
+
+ROOST_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,82 @@
+/* libroost-elf links relocatable ELF objects and archives into a running process, by a static
+ * linker's rules. Add files, link, run the constructors, and find symbols; then add and link more,
+ * if you like. All rounds share one set of symbols.
+ *
+ * Every function here is for one thread at a time per linker. The linked code may run, and be
+ * installed lazily, on any number of threads meanwhile. */
+#ifndef ROOST_ELF_H
+#define ROOST_ELF_H
+
+#include <roost/dump.h>
+#include <roost/status.h>
+
+ROOST_BEGIN_DECLARATIONS
+
+typedef struct roost_elf_linker roost_elf_linker;
+
+/* Gives the address of a symbol that no input defines, or zero if the host has none. For a
+ * thread-local variable it is called again on each thread that uses it. */
+typedef uintptr_t (*roost_elf_host)(void *user, const char *name);
+
+/* Hears that a first call could not install its code; roost_error_message has the cause. If it
+ * returns, so does that call, with zero. */
+typedef void (*roost_elf_failure)(void *user, roost_status status);
+
+typedef struct roost_elf_options {
+    size_t struct_size;
+    roost_elf_host host;       /* default: dlsym(RTLD_DEFAULT, name) */
+    roost_elf_failure failure; /* optional */
+    void *user;
+    bool eager; /* install all code when linking, instead of on first call */
+    /* Link only to look at the result: take every archive member, install everything, note symbol
+     * names as comments, and let pass whatever could not run. The code must not be called. */
+    bool inspect;
+} roost_elf_options;
+
+/* Flags for adding a file. */
+#define ROOST_ELF_WHOLE_ARCHIVE UINT32_C(1) /* take every member, needed or not */
+#define ROOST_ELF_BORROW UINT32_C(2)        /* do not copy the bytes: they outlive the linker */
+
+/* Creates a linker whose code goes into a new child of `parent`. It must be destroyed before
+ * `parent` is. `options` may be NULL. Thread-safe. */
+roost_status roost_elf_create(roost_domain *parent, const roost_elf_options *options,
+                              roost_elf_linker **linker);
+
+/* Runs the destructors, if constructors ran and they have not, then frees all code and data. The
+ * caller vouches that none of it is running. NULL is ignored. */
+void roost_elf_destroy(roost_elf_linker *linker);
+
+/* The domain that holds the linker's code. Signal-safe. */
+roost_domain *roost_elf_domain(const roost_elf_linker *linker);
+
+/* Adds an object or an archive to the next link. Order matters only in that the first archive to
+ * offer a symbol supplies it. `name` is for messages. */
+roost_status roost_elf_add_file(roost_elf_linker *linker, const char *path, uint32_t flags);
+roost_status roost_elf_add_memory(roost_elf_linker *linker, const char *name, const void *bytes,
+                                  size_t size, uint32_t flags);
+
+/* Has the next link define `name`, from an archive if need be, and lets roost_elf_find see it even
+ * if it is hidden. */
+roost_status roost_elf_require(roost_elf_linker *linker, const char *name);
+
+/* Resolves symbols, gives every section its address and checks every relocation. No linked code
+ * runs. On failure, what was added since the last link is dropped and the rest is as it was. */
+roost_status roost_elf_link(roost_elf_linker *linker);
+
+/* Runs the constructors that have not run yet, with the arguments that main would get. */
+roost_status roost_elf_run_constructors(roost_elf_linker *linker, int argc, char **argv,
+                                        char **environment);
+
+/* Runs what the linked code gave to atexit, then its destructors, each once. */
+void roost_elf_run_destructors(roost_elf_linker *linker);
+
+/* Gives the address of a global function or variable that is not hidden, installing what it needs.
+ * Gives ROOST_ERROR_SYMBOL if the linked files define none. */
+roost_status roost_elf_find(roost_elf_linker *linker, const char *name, uintptr_t *address);
+
+/* Lists each linked object: its sections, and the code of those that are installed. */
+roost_status roost_elf_dump(roost_elf_linker *linker, const roost_dump_options *options);
+
+ROOST_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,63 @@
+/* Frame rules say, for every instruction of a function, where its caller's frame and registers
+ * are. The model is DWARF's: the canonical frame address (CFA) is the stack pointer before the
+ * call, and registers have their DWARF numbers. The return address is register 16 on x86-64 and
+ * register 30 on AArch64. */
+#ifndef ROOST_FRAME_H
+#define ROOST_FRAME_H
+
+#include <roost/builder.h>
+
+ROOST_BEGIN_DECLARATIONS
+
+typedef enum roost_frame_operation {
+    ROOST_FRAME_ENTRY = 0,        /* as just after a call, which is how every function starts */
+    ROOST_FRAME_CFA = 1,          /* the CFA is `base` + `offset` */
+    ROOST_FRAME_CFA_INDIRECT = 2, /* the CFA is stored at `base` + `offset` */
+    ROOST_FRAME_SAVED = 3,        /* the caller's `reg` is stored at CFA + `offset` */
+    ROOST_FRAME_SAVED_AT = 4,     /* ... is stored at `base` + `offset` */
+    ROOST_FRAME_MOVED = 5,        /* ... is in the register `base` */
+    ROOST_FRAME_UNDEFINED = 6,    /* ... is lost; for the return address, the stack ends here */
+    ROOST_FRAME_SAME = 7,         /* ... is in `reg` again */
+    ROOST_FRAME_SIGNED = 8,       /* the return address is signed, or not if `offset` is zero */
+    ROOST_FRAME_REMEMBER = 9,     /* push all the rules in force, before an epilogue */
+    ROOST_FRAME_RESTORE = 10,     /* pop them, after it */
+    ROOST_FRAME_UNWALKABLE = 11   /* the frame cannot be described, until ENTRY or RESTORE */
+} roost_frame_operation;
+
+typedef struct roost_frame_rule {
+    roost_frame_operation operation;
+    uint16_t reg;
+    uint16_t base;
+    int32_t offset;
+} roost_frame_rule;
+
+#define ROOST_MAX_REGISTER 127   /* the highest register number in a rule */
+#define ROOST_MAX_FRAME_DEPTH 8  /* REMEMBERs outstanding */
+#define ROOST_MAX_FRAME_SAVES 64 /* distinct places of saved registers in a function; */
+                                 /* rows that need more are unwalkable */
+
+/* Adds a rule that holds from `position` to the end of the function or cold part around it, until
+ * another overrides it. Within a section, rules come in order of position. Code that was given no
+ * rule has no rows; for a function that never moves the stack pointer, give ROOST_FRAME_ENTRY.
+ * Errors are the builder's. One thread. */
+void roost_builder_frame_rule(roost_builder *builder, roost_position position,
+                              roost_frame_rule rule);
+
+/* All the rules in force for a stretch of instructions. */
+typedef struct roost_frame_row {
+    uintptr_t start;
+    uintptr_t end;
+    bool walkable; /* if not, the rest means nothing */
+    bool return_address_signed;
+    roost_frame_rule cfa; /* CFA or CFA_INDIRECT */
+    uint32_t save_count;
+    roost_frame_rule saves[ROOST_MAX_FRAME_SAVES]; /* SAVED, SAVED_AT, MOVED or UNDEFINED */
+} roost_frame_row;
+
+/* Gives the row that holds `pc`. Returns false if the code has no rules or does not hold `pc`.
+ * Signal-safe. */
+bool roost_code_frame_row(const roost_code *code, uintptr_t pc, roost_frame_row *row);
+
+ROOST_END_DECLARATIONS
+
+#endif

@@ -1,0 +1,22 @@
+/* Roost: the runtime half of a JIT compiler. This header includes the whole core library;
+ * <roost/elf.h> belongs to libroost-elf. */
+#ifndef ROOST_ROOST_H
+#define ROOST_ROOST_H
+
+#include <roost/builder.h>
+#include <roost/code.h>
+#include <roost/counter.h>
+#include <roost/domain.h>
+#include <roost/dump.h>
+#include <roost/entry.h>
+#include <roost/frame.h>
+#include <roost/lookup.h>
+#include <roost/method.h>
+#include <roost/relocation.h>
+#include <roost/reservation.h>
+#include <roost/runtime.h>
+#include <roost/status.h>
+#include <roost/types.h>
+#include <roost/unit.h>
+
+#endif

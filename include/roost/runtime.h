@@ -1,0 +1,64 @@
+/* The runtime owns a code heap, the index over it, and the counters. A process may have several.
+ * It starts no thread and installs no signal handler. After fork(), parent and child each have a
+ * runtime of their own. */
+#ifndef ROOST_RUNTIME_H
+#define ROOST_RUNTIME_H
+
+#include <roost/status.h>
+
+ROOST_BEGIN_DECLARATIONS
+
+/* Supplies all of Roost's bookkeeping memory; code pages come from mmap. Both functions may be
+ * called on any thread that calls Roost, never under the runtime's lock. */
+typedef struct roost_allocator {
+    /* Returns `size` bytes aligned to 16, or NULL. `size` is never zero. */
+    void *(*allocate)(void *user, size_t size);
+    /* Takes a block back. `size` is what it was allocated with. */
+    void (*release)(void *user, void *block, size_t size);
+    void *user;
+} roost_allocator;
+
+/* How code gets into pages that are never writable and executable at once. */
+typedef enum roost_backend {
+    ROOST_BACKEND_AUTOMATIC = 0, /* dual where the system allows it, otherwise private */
+    ROOST_BACKEND_DUAL = 1,      /* through a second, writable mapping: fast */
+    ROOST_BACKEND_PRIVATE = 2    /* through the kernel: slower, but breakpoints work */
+} roost_backend;
+
+typedef struct roost_runtime_options {
+    size_t struct_size;
+    roost_allocator allocator; /* default: malloc and free */
+    size_t budget;             /* most bytes of code and data pages to hold; default: no limit */
+    uintptr_t near;            /* keep code within direct branch range of this, while room lasts */
+    roost_backend backend;
+    bool count_lookups; /* keep the "lookups" counter, at the cost of an atomic add for each */
+} roost_runtime_options;
+
+/* Creates a runtime. `options` may be NULL. Thread-safe. */
+roost_status roost_runtime_create(const roost_runtime_options *options, roost_runtime **runtime);
+
+/* Frees the runtime with all its domains and code. No code of it may be running, no read section
+ * open, and its builders must have been destroyed. NULL is ignored. One thread. */
+void roost_runtime_destroy(roost_runtime *runtime);
+
+/* The domain that lives as long as the runtime and is an ancestor of every other. Signal-safe. */
+roost_domain *roost_runtime_root(roost_runtime *runtime);
+
+/* The back end in use: dual or private. Signal-safe. */
+roost_backend roost_runtime_backend(const roost_runtime *runtime);
+
+/* The allocator in use, for layers on top of Roost. Signal-safe. */
+const roost_allocator *roost_runtime_allocator(const roost_runtime *runtime);
+
+/* Reclaims freed code that readers have let go of, and returns every unused page to the system.
+ * Roost does both as it goes, but keeps a few pages at hand. Thread-safe. */
+void roost_runtime_trim(roost_runtime *runtime);
+
+/* Checks that the heap, the index, the records and their tables agree. It takes time in
+ * proportion to the code, and holds up installs meanwhile. Gives ROOST_ERROR_CORRUPT and describes
+ * the first fault. Thread-safe. */
+roost_status roost_runtime_verify(roost_runtime *runtime);
+
+ROOST_END_DECLARATIONS
+
+#endif
