@@ -1,0 +1,20 @@
+# The roost command. The target has another name because "roost" is the library's.
+
+find_path(CAPSTONE_HEADERS capstone/capstone.h REQUIRED)
+find_library(CAPSTONE_LIBRARY capstone REQUIRED)
+execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name
+                OUTPUT_VARIABLE support_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
+
+add_executable(roost-command
+  arch/${ROOST_ARCH}.c arguments.c dump.c host.c library.c main.c report.c run.c)
+roost_strict(roost-command)
+target_include_directories(roost-command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(roost-command SYSTEM PRIVATE ${CAPSTONE_HEADERS})
+target_compile_definitions(roost-command PRIVATE SUPPORT_ARCHIVE="${support_archive}")
+target_link_libraries(roost-command PRIVATE roost-elf roost ${CAPSTONE_LIBRARY} ${CMAKE_DL_LIBS})
+
+# With -fPIE the command would hold copies of stdout and its like, too far from libc's other
+# variables for a program's 32-bit references to reach both.
+target_compile_options(roost-command PRIVATE -fPIC)
+set_target_properties(roost-command PROPERTIES OUTPUT_NAME roost POSITION_INDEPENDENT_CODE OFF
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,10 @@
+/* What the command needs to know about the architecture that it was built for. */
+#ifndef CLI_ARCH_ARCH_H
+#define CLI_ARCH_ARCH_H
+
+#include <capstone/capstone.h>
+
+/* Opens Capstone for this architecture's instructions. */
+cs_err arch_open_capstone(csh *capstone);
+
+#endif

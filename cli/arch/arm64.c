@@ -1,0 +1,7 @@
+/* The command on AArch64. */
+#include "arch/arch.h"
+
+cs_err arch_open_capstone(csh *capstone)
+{
+    return cs_open(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN, capstone);
+}

@@ -1,0 +1,187 @@
+/* Parses the command line from two tables, of commands and of options.
+ *
+ * getopt is not used, because its state is libc's and the program must find it untouched. */
+#include "arguments.h"
+
+#include "report.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define FOR_ACTION(action) (1U << (action))
+
+typedef enum option_meaning {
+    OPTION_EAGER,
+    OPTION_STATS,
+    OPTION_LIBRARY
+} option_meaning;
+
+typedef struct option_syntax {
+    const char *name;
+    const char *value; /* what the help calls its value, or "" if it takes none */
+    option_meaning meaning;
+    unsigned actions; /* those that accept it */
+    const char *help;
+} option_syntax;
+
+typedef struct command_syntax {
+    const char *name;
+    command_action action;
+    const char *operands;
+    const char *help;
+} command_syntax;
+
+static const command_syntax commands[] = {
+    {"run", ACTION_RUN, "[--eager] [--stats] [-l NAME]... FILE... [-- ARG...]",
+     "link the files in memory and call their main with the ARGs"},
+    {"dump", ACTION_DUMP, "FILE...", "list sections, functions, relocations and disassembly"},
+};
+
+static const option_syntax options[] = {
+    {"--eager", "", OPTION_EAGER, FOR_ACTION(ACTION_RUN),
+     "install all code before main, instead of on first call"},
+    {"--stats", "", OPTION_STATS, FOR_ACTION(ACTION_RUN),
+     "print the counters on standard error when the program exits"},
+    {"-l", "NAME", OPTION_LIBRARY, FOR_ACTION(ACTION_RUN),
+     "take symbols from the shared library libNAME too, before libm and libc"},
+};
+
+void arguments_print_help(void)
+{
+    for (size_t index = 0; index < COUNT_OF(commands); index++) {
+        printf("%-6s roost %s %s\n", index == 0 ? "Usage:" : "", commands[index].name,
+               commands[index].operands);
+    }
+    puts("       roost --help | --version\n\n"
+         "Runs compiled code out of Roost's code heap. A FILE is a relocatable ELF object\n"
+         "(.o) or an archive of them (.a).\n\nCommands:");
+    for (size_t index = 0; index < COUNT_OF(commands); index++) {
+        printf("  %-8s %s\n", commands[index].name, commands[index].help);
+    }
+    puts("\nOptions:");
+    for (size_t index = 0; index < COUNT_OF(options); index++) {
+        char label[32];
+        snprintf(label, sizeof label, "%s %s", options[index].name, options[index].value);
+        printf("  %-8s %s\n", label, options[index].help);
+    }
+    printf("\nThe exit status is the program's, %d for an error of Roost's own, or %d for a\n"
+           "mistake in the command line.\n",
+           EXIT_ERROR, EXIT_USAGE);
+}
+
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static const command_syntax *find_command(const char *word)
+{
+    for (size_t index = 0; index < COUNT_OF(commands); index++) {
+        if (strcmp(word, commands[index].name) == 0) {
+            return &commands[index];
+        }
+    }
+    report_usage_error("there is no command '%s'", word);
+}
+
+/* The value of a one-letter option may be joined to it, as in -lz. */
+static bool is_spelled(const option_syntax *option, const char *word)
+{
+    bool joins = option->value[0] != '\0' && option->name[1] != '-';
+    return (joins ? strncmp(word, option->name, 2) : strcmp(word, option->name)) == 0;
+}
+
+static const option_syntax *find_option(const command_syntax *command, const char *word)
+{
+    for (size_t index = 0; index < COUNT_OF(options); index++) {
+        const option_syntax *option = &options[index];
+        if ((option->actions & FOR_ACTION(command->action)) != 0 && is_spelled(option, word)) {
+            return option;
+        }
+    }
+    report_usage_error("%s has no option '%s'", command->name, word);
+}
+
+static word_list create_list(int capacity)
+{
+    return (word_list){allocate_or_report((size_t)capacity + 1, sizeof(char *)), 0};
+}
+
+static void append(word_list *list, char *word)
+{
+    list->words[list->count++] = word;
+}
+
+/* Applies the option at `words[0]`, and returns how many words it took. */
+static size_t take_option(const command_syntax *command, char *const *words, command_line *line)
+{
+    const option_syntax *option = find_option(command, words[0]);
+    char *value = words[0] + strlen(option->name);
+    size_t taken = 1;
+    if (option->value[0] != '\0' && value[0] == '\0') {
+        value = words[taken++];
+        if (value == NULL || value[0] == '\0' || value[0] == '-') {
+            report_usage_error("%s needs a %s", option->name, option->value);
+        }
+    }
+    switch (option->meaning) {
+    case OPTION_EAGER:
+        line->eager = true;
+        break;
+    case OPTION_STATS:
+        line->stats = true;
+        break;
+    case OPTION_LIBRARY:
+        append(&line->libraries, value);
+        break;
+    }
+    return taken;
+}
+
+static void take_operands(const command_syntax *command, char **words, command_line *line)
+{
+    while (*words != NULL && strcmp(*words, "--") != 0) {
+        if (asks_for_help(*words)) {
+            line->action = ACTION_HELP;
+            return;
+        }
+        if (**words == '-') {
+            words += take_option(command, words, line);
+        } else {
+            append(&line->files, *words++);
+        }
+    }
+    if (line->files.count == 0) {
+        report_usage_error("%s needs a FILE", command->name);
+    }
+    append(&line->program_arguments, line->files.words[0]);
+    if (*words == NULL) {
+        return;
+    }
+    if (command->action != ACTION_RUN) {
+        report_usage_error("%s runs nothing, so it takes no '--'", command->name);
+    }
+    while (*++words != NULL) {
+        append(&line->program_arguments, *words);
+    }
+}
+
+void arguments_parse(int argc, char **argv, command_line *line)
+{
+    if (argc < 2) {
+        report_usage_error("a command is needed");
+    }
+    *line = (command_line){.files = create_list(argc),
+                           .libraries = create_list(argc),
+                           .program_arguments = create_list(argc)};
+    if (asks_for_help(argv[1])) {
+        line->action = ACTION_HELP;
+    } else if (strcmp(argv[1], "--version") == 0) {
+        line->action = ACTION_VERSION;
+    } else {
+        const command_syntax *command = find_command(argv[1]);
+        line->action = command->action;
+        take_operands(command, argv + 2, line);
+    }
+}

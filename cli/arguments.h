@@ -1,0 +1,35 @@
+/* The command line, taken apart. */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum command_action {
+    ACTION_HELP,
+    ACTION_VERSION,
+    ACTION_RUN,
+    ACTION_DUMP
+} command_action;
+
+/* Words of the command line. NULL follows the last. */
+typedef struct word_list {
+    char **words;
+    size_t count;
+} word_list;
+
+typedef struct command_line {
+    command_action action;
+    word_list files;
+    word_list libraries;
+    word_list program_arguments; /* the first file, then what follows "--" */
+    bool eager;
+    bool stats;
+} command_line;
+
+/* Fills in `line`, or reports a usage error. Its lists last as long as the process. */
+void arguments_parse(int argc, char **argv, command_line *line);
+
+void arguments_print_help(void);
+
+#endif

@@ -1,0 +1,95 @@
+/* roost run: links the files and stands in for the C start-up code.
+ *
+ * Nothing is ever torn down, since the program's threads may run until the process is gone. */
+#include "commands.h"
+#include "host.h"
+#include "report.h"
+
+#include <roost/counter.h>
+#include <roost/elf.h>
+#include <roost/runtime.h>
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef int (*main_function)(int argc, char **argv, char **environment);
+
+/* Exit handlers take no argument. */
+static roost_runtime *runtime;
+static roost_elf_linker *linker;
+static pid_t first_process;
+
+static void print_counters(void)
+{
+    if (getpid() != first_process) {
+        return;
+    }
+    fflush(stdout);
+    for (const roost_counter *counter = roost_counter_next(runtime, NULL); counter != NULL;
+         counter = roost_counter_next(runtime, counter)) {
+        dprintf(STDERR_FILENO, "%-24s %10" PRId64 "\n", roost_counter_name(counter),
+                roost_counter_value(counter));
+    }
+}
+
+static void run_destructors(void)
+{
+    roost_elf_run_destructors(linker);
+}
+
+static void call_at_exit(void (*handler)(void))
+{
+    if (atexit(handler) != 0) {
+        report_error("out of memory");
+    }
+}
+
+static void report_failed_install(void *user, roost_status status)
+{
+    (void)user;
+    report_unless_ok(status);
+}
+
+static main_function link_program(const command_line *line)
+{
+    const roost_elf_options *options =
+        ROOST_OPTIONS(roost_elf_options, .host = host_find, .user = host_open(&line->libraries),
+                      .failure = report_failed_install, .eager = line->eager);
+    report_unless_ok(roost_runtime_create(NULL, &runtime));
+    report_unless_ok(roost_elf_create(roost_runtime_root(runtime), options, &linker));
+    for (size_t index = 0; index < line->files.count; index++) {
+        report_unless_ok(roost_elf_add_file(linker, line->files.words[index], 0));
+    }
+    /* The compiler's support routines. Without them, the host has those that libgcc_s exports. */
+    if (access(SUPPORT_ARCHIVE, R_OK) == 0) {
+        report_unless_ok(roost_elf_add_file(linker, SUPPORT_ARCHIVE, 0));
+    }
+    uintptr_t address = 0;
+    report_unless_ok(roost_elf_require(linker, "main"));
+    report_unless_ok(roost_elf_link(linker));
+    report_unless_ok(roost_elf_find(linker, "main", &address));
+    return (main_function)address;
+}
+
+int command_run(const command_line *line)
+{
+    main_function program = link_program(line);
+
+    /* Handlers run last to first, so these two come after any that the program adds. */
+    first_process = getpid();
+    if (line->stats) {
+        call_at_exit(print_counters);
+    }
+    call_at_exit(run_destructors);
+
+    int argc = (int)line->program_arguments.count;
+    char **argv = line->program_arguments.words;
+    program_invocation_name = argv[0];
+    program_invocation_short_name = basename(argv[0]);
+    errno = 0;
+    report_unless_ok(roost_elf_run_constructors(linker, argc, argv, environ));
+    return program(argc, argv, environ);
+}
