@@ -1,0 +1,86 @@
+/* Help, the version, and mistakes in the command line. */
+#include "harness/expect.h"
+
+#include <roost/types.h>
+
+static void expect_usage_error(process_result result, const char *cause)
+{
+    expect_contains(result.errors, cause);
+    expect_contains(result.errors, "roost --help");
+    assert_string_equal(result.output, "");
+    assert_int_equal(result.status, EXIT_USAGE);
+}
+
+static void help_names_every_command_and_option(void **state)
+{
+    (void)state;
+    process_result help = RUN(ROOST, "--help");
+    const char *const *parts = WORDS("roost run", "roost dump", "\n  --eager", "\n  --stats",
+                                     "\n  -l NAME", "--version", "125");
+    for (; *parts != NULL; parts++) {
+        expect_contains(help.output, *parts);
+    }
+    assert_int_equal(help.status, 0);
+    expect_output(RUN(ROOST, "-h"), help.output);
+    expect_output(RUN(ROOST, "run", "--help"), help.output);
+    expect_output(RUN(ROOST, "dump", "absent.o", "--help"), help.output);
+}
+
+static void the_version_is_the_librarys(void **state)
+{
+    (void)state;
+    expect_output(RUN(ROOST, "--version"), "roost " ROOST_VERSION "\n");
+}
+
+static void a_command_is_needed(void **state)
+{
+    (void)state;
+    expect_usage_error(RUN(ROOST), "a command is needed");
+    expect_usage_error(RUN(ROOST, "fly", "process.o"), "'fly'");
+}
+
+static void a_file_is_needed(void **state)
+{
+    (void)state;
+    expect_usage_error(RUN(ROOST, "run"), "needs a FILE");
+    expect_usage_error(RUN(ROOST, "run", "--eager", "--", "process.o"), "needs a FILE");
+    expect_usage_error(RUN(ROOST, "dump"), "needs a FILE");
+}
+
+static void an_option_must_belong_to_its_command(void **state)
+{
+    (void)state;
+    expect_usage_error(RUN(ROOST, "run", "--eagerly", "process.o"), "'--eagerly'");
+    expect_usage_error(RUN(ROOST, "dump", "--stats", "process.o"), "'--stats'");
+    expect_usage_error(RUN(ROOST, "dump", "process.o", "--", "echo"), "'--'");
+}
+
+static void a_library_needs_a_name(void **state)
+{
+    (void)state;
+    expect_usage_error(RUN(ROOST, "run", "process.o", "-l"), "-l needs a NAME");
+    expect_usage_error(RUN(ROOST, "run", "process.o", "-l", ""), "-l needs a NAME");
+    expect_usage_error(RUN(ROOST, "run", "process.o", "-l", "--", "echo"), "-l needs a NAME");
+}
+
+static void lost_output_is_an_error(void **state)
+{
+    (void)state;
+    expect_refusal(
+        process_run((process_request){.words = WORDS(ROOST, "--help"), .output_file = "/dev/full"}),
+        WORDS("standard output"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(help_names_every_command_and_option),
+        cmocka_unit_test(the_version_is_the_librarys),
+        cmocka_unit_test(a_command_is_needed),
+        cmocka_unit_test(a_file_is_needed),
+        cmocka_unit_test(an_option_must_belong_to_its_command),
+        cmocka_unit_test(a_library_needs_a_name),
+        cmocka_unit_test(lost_output_is_an_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
