@@ -1,0 +1,54 @@
+# The peers and inputs that cases.txt names. Each becomes a target bench-need-NAME if it is
+# installed, so a case builds without the peers of the others.
+
+function(bench_need name)
+  add_library(bench-need-${name} STATIC ${ARGN})
+  target_link_libraries(bench-need-${name} PUBLIC bench-harness)
+  roost_strict(bench-need-${name})
+endfunction()
+
+# Only Mono's static library gives access to the table's insert.
+find_library(BENCH_MONO_LIBRARY libmonosgen-2.0.a)
+if(BENCH_MONO_LIBRARY)
+  bench_need(mono peers/mono.c)
+  target_link_libraries(bench-need-mono PRIVATE ${BENCH_MONO_LIBRARY} m dl rt z Threads::Threads)
+  target_link_options(bench-need-mono INTERFACE -rdynamic)
+endif()
+
+find_library(BENCH_ASMJIT_LIBRARY libasmjit.a)
+if(BENCH_ASMJIT_LIBRARY)
+  bench_need(asmjit peers/asmjit.cpp)
+  target_compile_definitions(bench-need-asmjit PRIVATE ASMJIT_STATIC)
+  target_link_libraries(bench-need-asmjit PRIVATE ${BENCH_ASMJIT_LIBRARY} rt Threads::Threads)
+endif()
+
+set(llvm /usr/lib/llvm-19)
+find_path(BENCH_LLVM_HEADERS llvm/ExecutionEngine/Orc/LLJIT.h PATHS ${llvm}/include NO_DEFAULT_PATH)
+find_library(BENCH_LLVM_LIBRARY LLVM-19 HINTS ${llvm}/lib)
+if(BENCH_LLVM_HEADERS AND BENCH_LLVM_LIBRARY)
+  bench_need(orc peers/orc.cpp)
+  target_include_directories(bench-need-orc SYSTEM PRIVATE ${BENCH_LLVM_HEADERS})
+  target_compile_options(bench-need-orc PRIVATE -fno-exceptions)
+  target_link_libraries(bench-need-orc PRIVATE ${BENCH_LLVM_LIBRARY})
+endif()
+
+# libroost-elf beside ORC.
+if(TARGET roost-elf AND TARGET bench-need-orc)
+  bench_need(load work/load.c)
+  target_link_libraries(bench-need-load PRIVATE roost-elf bench-need-orc)
+endif()
+
+# The last two are read at run time, not linked.
+find_library(BENCH_SQLITE_ARCHIVE libsqlite3.a)
+if(BENCH_SQLITE_ARCHIVE)
+  add_library(bench-need-sqlite INTERFACE)
+  target_compile_definitions(bench-need-sqlite INTERFACE SQLITE_ARCHIVE="${BENCH_SQLITE_ARCHIVE}")
+endif()
+
+add_library(bench-tiny-object OBJECT work/tiny.c)
+target_include_directories(bench-tiny-object PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(bench-tiny-object PRIVATE -O2 -g0 -fno-lto -fno-sanitize=all)
+add_library(bench-need-tiny INTERFACE)
+add_dependencies(bench-need-tiny bench-tiny-object)
+target_compile_definitions(bench-need-tiny INTERFACE
+                           TINY_OBJECT="$<TARGET_OBJECTS:bench-tiny-object>")

@@ -1,0 +1,50 @@
+/* Installs sets of functions in Roost and checks its records of them. */
+#include "work/client.h"
+
+client_state client_create(void)
+{
+    client_state client = {0};
+    check_status(roost_runtime_create(NULL, &client.runtime));
+    check_status(roost_builder_create(client.runtime, NULL, &client.builder));
+    check_status(roost_module_intern(client.runtime, "bench", NULL, &client.module));
+    client.domain = roost_runtime_root(client.runtime);
+    return client;
+}
+
+void client_destroy(client_state *client)
+{
+    roost_builder_destroy(client->builder);
+    roost_runtime_destroy(client->runtime);
+}
+
+void client_install(const client_state *client, function_set *functions)
+{
+    roost_builder *builder = client->builder;
+    for (uint32_t token = 0; token < functions->count; token++) {
+        function_record *record = &functions->records[token];
+        roost_handle handle;
+        roost_builder_reset(builder);
+        roost_builder_begin_function(
+            builder, ROOST_OPTIONS(roost_code_info, .method = {client->module, token}));
+        roost_builder_borrow(builder, functions_code(functions, record->size), record->size);
+        check_status(roost_builder_commit(builder, client->domain, &handle));
+        record->start = handle.address;
+    }
+}
+
+void client_check_records(const client_state *client, const function_set *functions)
+{
+    roost_reader reader;
+    roost_read_begin(client->runtime, &reader);
+    for (uint32_t token = 0; token < functions->count; token++) {
+        function_record record = functions->records[token];
+        roost_method method = {client->module, token};
+        const roost_code *first = roost_lookup(&reader, record.start);
+        const roost_code *last = roost_lookup(&reader, record.start + record.size - 1);
+        const roost_code *current = roost_lookup_method(&reader, client->domain, method);
+        function_check_record(client_read_record(first), record);
+        function_check_record(client_read_record(last), record);
+        function_check_record(client_read_record(current), record);
+    }
+    roost_read_end(&reader);
+}

@@ -1,0 +1,19 @@
+/* The few instructions that benchmarks write themselves; arch/ has them for each architecture.
+ * Every encoder stores its bytes at `code`. */
+#ifndef BENCH_WORK_ENCODE_H
+#define BENCH_WORK_ENCODE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define ENCODE_STEP_SIZE 4
+#define ENCODE_MAX_SIZE 8
+
+/* Steps of a function from uint64_t to uint64_t. Each takes ENCODE_STEP_SIZE bytes. */
+void encode_increment_argument(uint8_t *code);
+void encode_return_argument(uint8_t *code);
+
+/* What compilers emit to make `value` the result of a function. Returns the size. */
+size_t encode_load_result(uint8_t *code, uint16_t value);
+
+#endif

@@ -1,0 +1,45 @@
+/* The functions that both sides install, find and call. Each is straight-line code that adds one
+ * to its argument at every step, so its answer shows that all of its bytes arrived. */
+#ifndef BENCH_WORK_FUNCTIONS_H
+#define BENCH_WORK_FUNCTIONS_H
+
+#include <roost/types.h>
+
+ROOST_BEGIN_DECLARATIONS
+
+#define FUNCTION_MIN_SIZE 32
+#define FUNCTION_MAX_SIZE 2048
+
+/* What a lookup must tell about a function. */
+typedef struct function_record {
+    uintptr_t start;
+    uint32_t size;
+    uint32_t token; /* of its method */
+} function_record;
+
+/* A function's token is its index. */
+typedef struct function_set {
+    function_record *records;
+    uint32_t count;
+    uint8_t *code; /* FUNCTION_MAX_SIZE bytes, whose tail is a function of any size */
+} function_set;
+
+/* Prepares functions of evenly random sizes. Whoever installs them fills in their starts. */
+function_set functions_create(uint32_t count, uint32_t min_size, uint32_t max_size);
+void functions_destroy(function_set *functions);
+
+static inline const uint8_t *functions_code(const function_set *functions, uint32_t size)
+{
+    return functions->code + FUNCTION_MAX_SIZE - size;
+}
+
+/* Calls every function, at its start or else through the address given for it. */
+void functions_check_calls(const function_set *functions);
+void functions_check_calls_through(const function_set *functions, const uintptr_t *addresses);
+
+/* Fails unless the records are the same. */
+void function_check_record(function_record found, function_record expected);
+
+ROOST_END_DECLARATIONS
+
+#endif
