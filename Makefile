@@ -1,0 +1,55 @@
+# Short names for the usual tasks. CMake does the work, and on Debian each task first installs the
+# packages that it lacks.
+#
+#   make             the libraries and the command, in build/
+#   make demo        run a Lua script on the system's liblua5.4.a, through Roost
+#   make test        build and run the tests
+#   make test-arm64  the same for AArch64, under qemu-user
+#   make bench       measure Roost beside its peers
+#   make lint        check the format of the source, and analyse it
+#   make clean       remove build/
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+CTEST_FLAGS ?=
+LUA_ARCHIVE ?= $(shell $(CC) -print-file-name=liblua5.4.a)
+
+MAKEFLAGS += --no-print-directory
+.PHONY: all demo test test-arm64 bench lint clean
+.NOTPARALLEL:
+
+# $(call build,DIRECTORY,OPTIONS) and $(call check,DIRECTORY)
+build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && \
+        cmake --build $(1) --parallel $(JOBS)
+check = ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
+
+all:
+	@scripts/install-packages @build
+	@$(call build,$(BUILD),-DROOST_TESTS=OFF)
+
+demo: all
+	@scripts/install-packages @demo
+	$(CC) -O2 -fPIE -c examples/lua/main.c -o $(BUILD)/lua.o
+	$(BUILD)/roost run --stats $(BUILD)/lua.o $(LUA_ARCHIVE) -- examples/lua/demo.lua
+
+test:
+	@scripts/install-packages @build @test
+	@$(call build,$(BUILD),-DROOST_TESTS=ON)
+	$(call check,$(BUILD))
+
+test-arm64:
+	@scripts/install-packages @build @test @cross
+	@scripts/make-sysroot $(BUILD)/sysroot-arm64
+	@$(call build,$(BUILD)/arm64,-DROOST_TESTS=ON --toolchain $(CURDIR)/cmake/arm64.cmake \
+	        -DROOST_SYSROOT=$(abspath $(BUILD))/sysroot-arm64)
+	$(call check,$(BUILD)/arm64)
+
+bench:
+	@BUILD=$(abspath $(BUILD)) bench/table
+
+lint:
+	@BUILD=$(abspath $(BUILD)) scripts/lint
+
+clean:
+	rm -rf $(BUILD)
