@@ -1,0 +1,10 @@
+# libroost. A folder includes only folders listed before it.
+
+set(sources "")
+foreach(folder base os arch arch/${ROOST_ARCH} heap meta index builder code call runtime)
+  file(GLOB found CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.S)
+  list(APPEND sources ${found})
+endforeach()
+
+roost_library(roost SOURCES ${sources} LINK Threads::Threads)
+target_include_directories(roost-objects PUBLIC arch/${ROOST_ARCH})

@@ -1,0 +1,124 @@
+/* The fields that both architectures have, and the encoder. Both are little-endian. */
+#include "arch/field.h"
+
+#include "base/window.h"
+
+#include <string.h>
+
+#define PAGE_BYTES 4096
+
+static const field_format common_fields[] = {
+    [ROOST_FIELD_ABSOLUTE64] = {"absolute64", ANCHOR_NONE, RANGE_SLICE, .size = 8, .bits = 64},
+    [ROOST_FIELD_ABSOLUTE32] = {"absolute32", ANCHOR_NONE, RANGE_UNSIGNED, .size = 4, .bits = 32},
+    [ROOST_FIELD_ABSOLUTE32_SIGNED] = {"absolute32s", ANCHOR_NONE, RANGE_SIGNED, .size = 4,
+                                       .bits = 32},
+    [ROOST_FIELD_RELATIVE64] = {"relative64", ANCHOR_START, RANGE_SLICE, .size = 8, .bits = 64},
+    [ROOST_FIELD_RELATIVE32] = {"relative32", ANCHOR_START, RANGE_SIGNED, .size = 4, .bits = 32},
+};
+
+const field_format *field_format_of(roost_field field)
+{
+    if ((size_t)field < COUNT_OF(common_fields)) {
+        return &common_fields[field];
+    }
+    return (size_t)field < FIELD_COUNT && arch_fields[field].size != 0 ? &arch_fields[field] : NULL;
+}
+
+static uint64_t value_of(const field_format *format, uintptr_t place, uintptr_t target)
+{
+    switch (format->anchor) {
+    case ANCHOR_START:
+        return target - place;
+    case ANCHOR_END:
+        return target - (place + format->size);
+    case ANCHOR_PAGE:
+        return align_down(target, PAGE_BYTES) - align_down(place, PAGE_BYTES);
+    default:
+        return format->range == RANGE_PAGE_OFFSET ? target % PAGE_BYTES : target;
+    }
+}
+
+static bool fits(const field_format *format, uint64_t value)
+{
+    if (format->range == RANGE_SLICE) {
+        return true;
+    }
+    const unsigned width = (unsigned)format->shift + format->bits;
+    const uint64_t bias = format->range == RANGE_SIGNED ? UINT64_C(1) << (width - 1) : 0;
+    return (value & low_bits(format->shift)) == 0 && value + bias <= low_bits(width);
+}
+
+bool field_reaches(const field_format *format, uintptr_t place, uintptr_t target)
+{
+    return fits(format, value_of(format, place, target));
+}
+
+static uint64_t spread(const field_format *format, uint64_t value)
+{
+    value &= low_bits(format->bits);
+    return format->split ? (value & 3) << 29 | (value >> 2) << format->position
+                         : value << format->position;
+}
+
+bool field_encode(const field_format *format, uint8_t *bytes, uintptr_t place, uintptr_t target)
+{
+    const uint64_t value = value_of(format, place, target);
+    if (!fits(format, value)) {
+        return false;
+    }
+    const uint64_t bits = spread(format, value >> format->shift);
+    if (format->size == sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, bytes, sizeof word);
+        word = (uint32_t)((word & ~spread(format, UINT64_MAX)) | bits);
+        memcpy(bytes, &word, sizeof word);
+    } else {
+        memcpy(bytes, &bits, format->size); /* these fields take all their bytes */
+    }
+    return true;
+}
+
+size_t field_reach(const field_format *format)
+{
+    if (format->anchor == ANCHOR_NONE || format->range != RANGE_SIGNED) {
+        return 0;
+    }
+    const size_t half = (size_t)1 << (format->shift + format->bits - 1);
+    return half - (format->anchor == ANCHOR_PAGE ? PAGE_BYTES : format->size);
+}
+
+size_t roost_field_size(roost_field field)
+{
+    const field_format *format = field_format_of(field);
+    return format ? format->size : 0;
+}
+
+roost_status roost_field_write(roost_field field, uint8_t *bytes, uintptr_t place, uintptr_t target)
+{
+    const field_format *format = field_format_of(field);
+    if (!format) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "this architecture has no field %d", (int)field);
+    }
+    if (!field_encode(format, bytes, place, target)) {
+        return roost_fail(ROOST_ERROR_REACH, "a field of kind %s at %#zx cannot hold %#zx",
+                          format->name, (size_t)place, (size_t)target);
+    }
+    return ROOST_OK;
+}
+
+bool roost_field_narrow(roost_field field, uintptr_t target, roost_window *window)
+{
+    const field_format *format = field_format_of(field);
+    if (!format || (format->anchor == ANCHOR_NONE && !fits(format, value_of(format, 0, target)))) {
+        return false;
+    }
+    if (field_reach(format) == 0) {
+        return true;
+    }
+    const roost_window narrowed =
+        window_intersect(window_open(*window), window_around(target, field_reach(format)));
+    if (!window_is_empty(narrowed)) {
+        *window = narrowed;
+    }
+    return !window_is_empty(narrowed);
+}

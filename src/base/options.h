@@ -1,0 +1,25 @@
+/* Reading the structs that begin with their size, whichever release the client was built for. */
+#ifndef ROOST_BASE_OPTIONS_H
+#define ROOST_BASE_OPTIONS_H
+
+#include <roost/status.h>
+
+#include <string.h>
+
+roost_status options_convert(void *copy, size_t size, const void *given, const char *type);
+
+/* Fills `copy` from `given`, which may be NULL, shorter or longer. Missing fields become zero. A
+ * field that this release does not know is refused unless it is zero. */
+static inline roost_status options_read(void *copy, size_t size, const void *given,
+                                        const char *type)
+{
+    if (given && *(const size_t *)given == size) {
+        memcpy(copy, given, size);
+        return ROOST_OK;
+    }
+    return options_convert(copy, size, given, type);
+}
+
+#define OPTIONS_READ(type, copy, given) options_read(copy, sizeof(type), given, #type)
+
+#endif

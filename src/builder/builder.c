@@ -1,0 +1,139 @@
+/* A builder's life and its sticky error. */
+#include "builder/builder.h"
+
+#include "base/options.h"
+#include "meta/describe.h"
+
+roost_status roost_builder_create(roost_runtime *runtime, const roost_builder_options *options,
+                                  roost_builder **builder)
+{
+    roost_builder_options given;
+    const roost_status status = OPTIONS_READ(roost_builder_options, &given, options);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    const roost_allocator *allocator = roost_runtime_allocator(runtime);
+    roost_builder *fresh = allocate_zeroed(allocator, sizeof *fresh);
+    if (!fresh) {
+        return fail_memory();
+    }
+    fresh->runtime = runtime;
+    fresh->allocator = allocator;
+    fresh->stress = given.stress;
+    roost_builder_reset(fresh);
+    *builder = fresh;
+    return ROOST_OK;
+}
+
+void roost_builder_destroy(roost_builder *builder)
+{
+    if (!builder) {
+        return;
+    }
+    const roost_allocator *allocator = builder->allocator;
+    for (size_t i = 0; i < ROOST_SECTION_COUNT; i++) {
+        buffer_release(&builder->sections[i].own, allocator);
+        buffer_release(&builder->sections[i].frame_rules, allocator);
+    }
+    buffer *const buffers[] = {&builder->labels, &builder->relocations, &builder->functions,
+                               &builder->pool,   &builder->notes,       &builder->drafts,
+                               &builder->tables, &builder->scratch};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        buffer_release(buffers[i], allocator);
+    }
+    word_set *const sets[] = {&builder->objects, &builder->metadata, &builder->veneers};
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        buffer_release(&sets[i]->words, allocator);
+        map_release(&sets[i]->numbers, allocator);
+    }
+    release(allocator, builder, sizeof *builder);
+}
+
+void roost_builder_reset(roost_builder *builder)
+{
+    for (unsigned rest = builder->touched; rest != 0; rest &= rest - 1) {
+        builder_section *section = &builder->sections[lowest_bit(rest)];
+        section->own.size = 0;
+        section->borrowed.size = 0;
+        section->frame_rules.size = 0;
+        section->reserved = 0;
+        section->alignment = 0;
+        section->claimed = 0;
+    }
+    if (builder->relocations.size != 0 || builder->status != ROOST_OK) {
+        word_set_clear(&builder->objects, builder->allocator);
+        word_set_clear(&builder->metadata, builder->allocator);
+        word_set_clear(&builder->veneers, builder->allocator);
+    }
+    if (builder->dumped) {
+        builder->dumped = false;
+        builder->marks = (dump_marks){0};
+    }
+    builder->status = ROOST_OK;
+    builder->in_function = false;
+    builder->selected = ROOST_SECTION_INSTRUCTIONS;
+    builder->touched = 1U << ROOST_SECTION_INSTRUCTIONS;
+    builder->labels.size = 0;
+    builder->relocations.size = 0;
+    builder->functions.size = 0;
+    builder->pool.size = 0;
+    builder->notes.size = 0;
+    builder->reservation = NULL;
+    builder->serial = 0;
+}
+
+roost_status roost_builder_status(const roost_builder *builder)
+{
+    return builder->status == ROOST_OK ? ROOST_OK
+                                       : roost_fail(builder->status, "%s", builder->message);
+}
+
+void builder_fail(roost_builder *builder, roost_status status)
+{
+    if (builder->status == ROOST_OK) {
+        builder->status = status;
+        memcpy(builder->message, roost_error_message(), strlen(roost_error_message()) + 1);
+    }
+}
+
+bool builder_holds(roost_builder *builder, roost_position position, size_t size)
+{
+    if (!builder_is_open(builder)) {
+        return false;
+    }
+    if ((unsigned)position.section >= ROOST_SECTION_COUNT) {
+        builder_fail(builder, roost_fail(ROOST_ERROR_ARGUMENT, "there is no section %d",
+                                         (int)position.section));
+        return false;
+    }
+    const uint32_t end = section_size(builder, position.section);
+    if (position.offset > end || size > end - position.offset) {
+        builder_fail(builder,
+                     roost_fail(ROOST_ERROR_ARGUMENT,
+                                "%zu bytes at offset %u lie outside the %s section, which has %u",
+                                size, position.offset, section_name(position.section), end));
+        return false;
+    }
+    return true;
+}
+
+bool word_set_add(word_set *set, const roost_allocator *allocator, uintptr_t word, uintptr_t *index)
+{
+    uintptr_t number = map_get(&set->numbers, word);
+    if (number == 0) {
+        number = word_set_count(set) + 1;
+        if (!buffer_reserve(&set->words, allocator, sizeof word) ||
+            !map_add(&set->numbers, allocator, word, number)) {
+            return false;
+        }
+        buffer_append(&set->words, allocator, &word, sizeof word);
+    }
+    *index = number - 1;
+    return true;
+}
+
+void word_set_clear(word_set *set, const roost_allocator *allocator)
+{
+    set->words.size = 0;
+    map_clear(&set->numbers, allocator);
+}

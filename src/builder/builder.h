@@ -1,0 +1,149 @@
+/* The contents of a builder. Nothing in it is an address until layout.h gives it one. */
+#ifndef ROOST_BUILDER_BUILDER_H
+#define ROOST_BUILDER_BUILDER_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/map.h"
+#include "meta/description.h"
+
+#include <roost/builder.h>
+
+typedef struct builder_section {
+    buffer own;
+    byte_span borrowed; /* stands in for `own`, which is then empty */
+    buffer frame_rules; /* of placed_rule, ascending */
+    uint32_t reserved;  /* what roost_builder_advance may still keep */
+    uint32_t alignment; /* the largest that was asked for, or zero */
+    uint32_t claimed;   /* the end of the last function or cold part in it */
+} builder_section;
+
+typedef struct builder_label {
+    uint32_t offset;
+    uint8_t section;
+    bool bound;
+    bool dumped;
+} builder_label;
+
+typedef struct builder_relocation {
+    uintptr_t value; /* as in roost_target, but an index for an embedded value */
+    int64_t addend;
+    uint32_t offset;
+    uint8_t section;
+    uint8_t field;
+    uint8_t kind;
+} builder_relocation;
+
+typedef struct builder_function {
+    description described;
+    roost_position start;
+    uint32_t size;
+    uint32_t cold_offset;
+    uint32_t cold_size;
+} builder_function;
+
+/* Words in order of first use, each once. */
+typedef struct word_set {
+    buffer words;
+    map numbers; /* from a word to its index plus one */
+} word_set;
+
+/* How much of each part the last dump showed. */
+typedef struct dump_marks {
+    uint32_t bytes[ROOST_SECTION_COUNT];
+    size_t frame_rules[ROOST_SECTION_COUNT];
+    size_t relocations;
+    size_t functions;
+    size_t notes;
+} dump_marks;
+
+struct roost_builder {
+    roost_runtime *runtime;
+    const roost_allocator *allocator;
+    bool stress;
+
+    roost_status status;
+    bool in_function; /* the last of `functions` has not ended */
+    roost_section selected;
+    unsigned touched; /* a bit for each section that a reset must empty */
+    builder_section sections[ROOST_SECTION_COUNT];
+    buffer labels;
+    buffer relocations;
+    buffer functions;
+    buffer pool; /* see description.h */
+    buffer notes;
+    word_set objects;
+    word_set metadata;
+
+    roost_reservation *reservation; /* if the unit is placed */
+    uintptr_t placed_at;
+
+    uint64_t serial; /* not zero once the unit is committed */
+    uintptr_t addresses[ROOST_SECTION_COUNT];
+
+    /* Working memory of a commit. */
+    word_set veneers;
+    buffer drafts;
+    buffer tables;
+    buffer scratch;
+
+    bool dumped;
+    dump_marks marks;
+    char message[ERROR_MESSAGE_SIZE];
+};
+
+/* Makes `status` the sticky error, with the thread's message, unless there is one already. */
+void builder_fail(roost_builder *builder, roost_status status);
+
+/* Returns `succeeded`, and notes the lack of memory if it is false. */
+static inline bool builder_had_memory(roost_builder *builder, bool succeeded)
+{
+    if (UNLIKELY(!succeeded)) {
+        builder_fail(builder, fail_memory());
+    }
+    return succeeded;
+}
+
+/* Whether the builder takes more. After a commit it does not, and that becomes its error. */
+static inline bool builder_is_open(roost_builder *builder)
+{
+    if (UNLIKELY(builder->serial != 0)) {
+        builder_fail(builder,
+                     fail(ROOST_ERROR_STATE, "the builder's unit is committed: reset it first"));
+    }
+    return builder->status == ROOST_OK;
+}
+
+/* Whether the builder is open and `size` bytes at `position` exist. If not, that is its error. */
+bool builder_holds(roost_builder *builder, roost_position position, size_t size);
+
+static inline bool section_is_code(roost_section section)
+{
+    return section >= ROOST_SECTION_INSTRUCTIONS && section <= ROOST_SECTION_STUBS;
+}
+
+static inline byte_span section_bytes(const builder_section *section)
+{
+    return section->borrowed.size != 0 ? section->borrowed : buffer_span(&section->own);
+}
+
+static inline uint32_t section_size(const roost_builder *builder, roost_section section)
+{
+    return (uint32_t)(builder->sections[section].own.size +
+                      builder->sections[section].borrowed.size);
+}
+
+/* Gives the index of a word, adding it if it is new. Returns false for lack of memory. */
+bool word_set_add(word_set *set, const roost_allocator *allocator, uintptr_t word,
+                  uintptr_t *index);
+void word_set_clear(word_set *set, const roost_allocator *allocator);
+
+static inline size_t word_set_count(const word_set *set)
+{
+    return BUFFER_COUNT(uintptr_t, &set->words);
+}
+
+/* The address or value that a relocation's target stands for, unless it is a label. */
+uintptr_t builder_target_value(const roost_builder *builder, const builder_relocation *relocation);
+
+#endif

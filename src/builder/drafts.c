@@ -1,0 +1,126 @@
+/* Deciding which records a unit gets: one for each function and each cold part, and a stub for
+ * whatever else the cold and stubs sections hold. */
+#include "builder/layout.h"
+
+#include "arch/arch.h"
+#include "meta/frame_writer.h"
+
+/* The index of the first rule at or after `offset`. */
+static size_t first_rule_from(const buffer *rules, uint32_t offset)
+{
+    size_t low = 0;
+    size_t high = BUFFER_COUNT(placed_rule, rules);
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (BUFFER_ITEMS(placed_rule, rules)[middle].offset < offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static roost_status write_frame_table(roost_builder *builder, roost_position start,
+                                      record_draft *draft)
+{
+    const buffer *rules = &builder->sections[start.section].frame_rules;
+    const size_t first = first_rule_from(rules, start.offset);
+    const size_t end = first_rule_from(rules, start.offset + draft->size);
+    if (first == end) {
+        return ROOST_OK;
+    }
+    draft->frame = (uint32_t)builder->tables.size + 1;
+    return frame_table_write(&builder->tables, &builder->scratch, builder->allocator,
+                             BUFFER_ITEMS(placed_rule, rules) + first, end - first, start.offset);
+}
+
+static roost_status add_draft(roost_builder *builder, const unit_layout *layout,
+                              roost_position start, uint32_t size, const description *described,
+                              uint32_t function)
+{
+    record_draft *draft = BUFFER_PUSH(record_draft, &builder->drafts, builder->allocator);
+    if (!draft) {
+        return fail_memory();
+    }
+    *draft = (record_draft){*described, layout->offsets[start.section] + start.offset, size, 0,
+                            function};
+    return builder->sections[start.section].frame_rules.size != 0
+               ? write_frame_table(builder, start, draft)
+               : ROOST_OK;
+}
+
+/* Drafts a stub for [from, to), unless that is only padding between functions. */
+static roost_status add_unclaimed(roost_builder *builder, const unit_layout *layout,
+                                  roost_section section, uint32_t from, uint32_t to)
+{
+    const byte_span bytes = section_bytes(&builder->sections[section]);
+    uint32_t at = from;
+    while (at < to && bytes.bytes[at] == ARCH_TRAP_BYTE) {
+        at++;
+    }
+    const bool is_whole = from == 0 && to == bytes.size;
+    if (at == to && !is_whole) {
+        return ROOST_OK;
+    }
+    return add_draft(builder, layout, (roost_position){section, from}, to - from,
+                     &(const description){.kind = ROOST_CODE_STUB}, 0);
+}
+
+static roost_status draft_rest_of_section(roost_builder *builder, const unit_layout *layout,
+                                          roost_section section, const builder_function *functions,
+                                          uint32_t count)
+{
+    roost_status status = ROOST_OK;
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < count && status == ROOST_OK; i++) {
+        const builder_function *function = &functions[i];
+        if (function->start.section == section) {
+            status = add_unclaimed(builder, layout, section, end, function->start.offset);
+            end = function->start.offset + function->size;
+        } else if (section == ROOST_SECTION_COLD && function->cold_size != 0) {
+            description cold = function->described;
+            cold.kind = ROOST_CODE_COLD;
+            status = add_unclaimed(builder, layout, section, end, function->cold_offset);
+            if (status == ROOST_OK) {
+                status =
+                    add_draft(builder, layout, (roost_position){section, function->cold_offset},
+                              function->cold_size, &cold, i);
+            }
+            end = function->cold_offset + function->cold_size;
+        }
+    }
+    return status == ROOST_OK
+               ? add_unclaimed(builder, layout, section, end, section_size(builder, section))
+               : status;
+}
+
+roost_status layout_draft_records(roost_builder *builder, const unit_layout *layout)
+{
+    const builder_function *functions = BUFFER_ITEMS(builder_function, &builder->functions);
+    uint32_t count = (uint32_t)BUFFER_COUNT(builder_function, &builder->functions);
+    builder_function whole;
+    if (count == 0 && section_size(builder, ROOST_SECTION_INSTRUCTIONS) != 0) {
+        whole = (builder_function){.start = {ROOST_SECTION_INSTRUCTIONS, 0},
+                                   .size = section_size(builder, ROOST_SECTION_INSTRUCTIONS),
+                                   .cold_size = section_size(builder, ROOST_SECTION_COLD)};
+        functions = &whole;
+        count = 1;
+    }
+
+    roost_status status = ROOST_OK;
+    builder->drafts.size = 0;
+    for (uint32_t i = 0; i < count && status == ROOST_OK; i++) {
+        status = add_draft(builder, layout, functions[i].start, functions[i].size,
+                           &functions[i].described, 0);
+    }
+    for (roost_section section = ROOST_SECTION_COLD; section <= ROOST_SECTION_STUBS; section++) {
+        if (status == ROOST_OK && section_size(builder, section) != 0) {
+            status = draft_rest_of_section(builder, layout, section, functions, count);
+        }
+    }
+    if (status == ROOST_OK && builder->drafts.size == 0) {
+        return fail(ROOST_ERROR_ARGUMENT, "the unit has no code");
+    }
+    return status;
+}

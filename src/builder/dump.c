@@ -1,0 +1,124 @@
+/* Listing a builder. */
+#include "builder/builder.h"
+
+#include "builder/listing.h"
+#include "meta/describe.h"
+#include "meta/frame_writer.h"
+
+static void list_functions(listing *out, const roost_builder *builder, size_t from)
+{
+    const size_t count = BUFFER_COUNT(builder_function, &builder->functions);
+    for (size_t i = from; i < count; i++) {
+        const builder_function *function = &BUFFER_ITEMS(builder_function, &builder->functions)[i];
+        const description *described = &function->described;
+        const char *name =
+            described->name != 0 ? (const char *)builder->pool.bytes + described->name : "";
+        listing_function(out, function->start, described->kind, name, described->method);
+        const bool is_open = builder->in_function && i + 1 == count;
+        if (is_open ? section_size(builder, ROOST_SECTION_COLD) > function->cold_offset
+                    : function->cold_size != 0) {
+            listing_function(out, (roost_position){ROOST_SECTION_COLD, function->cold_offset},
+                             ROOST_CODE_COLD, name, described->method);
+        }
+    }
+}
+
+static void list_labels(listing *out, const roost_builder *builder)
+{
+    for (size_t i = 0; i < BUFFER_COUNT(builder_label, &builder->labels); i++) {
+        const builder_label *label = &BUFFER_ITEMS(builder_label, &builder->labels)[i];
+        if (label->bound && !(label->dumped && out->options.only_new)) {
+            line text;
+            text.size = 0;
+            line_add(&text, "L%zu", i + 1);
+            listing_remark(out, (roost_position){label->section, label->offset}, REMARK_LABEL,
+                           text.text);
+        }
+    }
+}
+
+static void list_relocations(listing *out, const roost_builder *builder, size_t from)
+{
+    for (size_t i = from; i < BUFFER_COUNT(builder_relocation, &builder->relocations); i++) {
+        const builder_relocation *relocation =
+            &BUFFER_ITEMS(builder_relocation, &builder->relocations)[i];
+        const roost_target target = {relocation->kind, builder_target_value(builder, relocation),
+                                     relocation->addend};
+        line text;
+        text.size = 0;
+        describe_relocation(&text, relocation->field, target, false);
+        listing_remark(out, (roost_position){relocation->section, relocation->offset},
+                       REMARK_RELOCATION, text.text);
+    }
+}
+
+static void list_frame_rules(listing *out, const roost_builder *builder, roost_section section,
+                             size_t from)
+{
+    const buffer *rules = &builder->sections[section].frame_rules;
+    for (size_t i = from; i < BUFFER_COUNT(placed_rule, rules); i++) {
+        const placed_rule *placed = &BUFFER_ITEMS(placed_rule, rules)[i];
+        line text;
+        text.size = 0;
+        describe_frame_rule(&text, placed->rule);
+        listing_remark(out, (roost_position){section, placed->offset}, REMARK_FRAME, text.text);
+    }
+}
+
+static void mark_dumped(roost_builder *builder)
+{
+    dump_marks *marks = &builder->marks;
+    builder->dumped = true;
+    for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
+        marks->bytes[section] = section_size(builder, section);
+        marks->frame_rules[section] =
+            BUFFER_COUNT(placed_rule, &builder->sections[section].frame_rules);
+    }
+    marks->relocations = BUFFER_COUNT(builder_relocation, &builder->relocations);
+    marks->functions = BUFFER_COUNT(builder_function, &builder->functions);
+    marks->notes = builder->notes.size;
+    for (size_t i = 0; i < BUFFER_COUNT(builder_label, &builder->labels); i++) {
+        builder_label *label = &BUFFER_ITEMS(builder_label, &builder->labels)[i];
+        label->dumped = label->bound;
+    }
+}
+
+roost_status roost_builder_dump(roost_builder *builder, const roost_dump_options *options)
+{
+    listing out;
+    roost_status status = listing_begin(&out, builder->allocator, options);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    const dump_marks from = out.options.only_new ? builder->marks : (dump_marks){0};
+    list_functions(&out, builder, from.functions);
+    list_labels(&out, builder);
+    list_relocations(&out, builder, from.relocations);
+    if (builder->notes.size != 0) {
+        listing_notes(
+            &out, (byte_span){builder->notes.bytes + from.notes, builder->notes.size - from.notes});
+    }
+    for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
+        list_frame_rules(&out, builder, section, from.frame_rules[section]);
+    }
+    for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
+        listing_section(&out, section, 0, section_bytes(&builder->sections[section]),
+                        from.bytes[section]);
+    }
+    status = listing_end(&out);
+    if (status == ROOST_OK) {
+        mark_dumped(builder);
+    }
+    return status;
+}
+
+roost_status roost_builder_log_sizes(const roost_builder *builder, FILE *stream)
+{
+    line text = {0};
+    for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
+        line_add(&text, "%s %u, ", section_name(section), section_size(builder, section));
+    }
+    line_add(&text, "relocations %zu\n", BUFFER_COUNT(builder_relocation, &builder->relocations));
+    return fputs(text.text, stream) == EOF || fflush(stream) != 0 ? fail_system("write the sizes")
+                                                                  : ROOST_OK;
+}

@@ -1,0 +1,192 @@
+/* Dividing sections into functions, and collecting their frame rules. */
+#include "builder/builder.h"
+
+#include "meta/describe.h"
+#include "meta/frame_writer.h"
+
+#define FUNCTION_ALIGNMENT 16
+
+static uint32_t function_count(const roost_builder *builder)
+{
+    return (uint32_t)BUFFER_COUNT(builder_function, &builder->functions);
+}
+
+/* Returns the new function, or NULL after an error. */
+static builder_function *push_function(roost_builder *builder, roost_position start,
+                                       const roost_code_info *info)
+{
+    builder_function *function =
+        BUFFER_PUSH(builder_function, &builder->functions, builder->allocator);
+    if (!builder_had_memory(builder, function)) {
+        return NULL;
+    }
+    const roost_status status =
+        description_write(&builder->pool, builder->allocator, info, &function->described);
+    if (status != ROOST_OK) {
+        builder->functions.size -= sizeof *function;
+        builder_fail(builder, status);
+        return NULL;
+    }
+    function->start = start;
+    function->size = 0;
+    function->cold_offset = section_size(builder, ROOST_SECTION_COLD);
+    function->cold_size = 0;
+    return function;
+}
+
+/* Rules at the very end of a function describe no instruction, and must not pass to the next. */
+static void claim_to_end(roost_builder *builder, roost_section which)
+{
+    builder_section *section = &builder->sections[which];
+    section->claimed = section_size(builder, which);
+    buffer *rules = &section->frame_rules;
+    while (rules->size != 0 &&
+           BUFFER_ITEMS(placed_rule, rules)[BUFFER_COUNT(placed_rule, rules) - 1].offset ==
+               section->claimed) {
+        rules->size -= sizeof(placed_rule);
+    }
+}
+
+static void close_function(roost_builder *builder)
+{
+    builder_function *function =
+        &BUFFER_ITEMS(builder_function, &builder->functions)[function_count(builder) - 1];
+    builder->in_function = false;
+    function->size = section_size(builder, ROOST_SECTION_INSTRUCTIONS) - function->start.offset;
+    function->cold_size = section_size(builder, ROOST_SECTION_COLD) - function->cold_offset;
+    claim_to_end(builder, ROOST_SECTION_INSTRUCTIONS);
+    if (function->cold_size != 0) {
+        claim_to_end(builder, ROOST_SECTION_COLD);
+    }
+    if (function->size == 0) {
+        builder_fail(builder, roost_fail(ROOST_ERROR_ARGUMENT, "function %u has no instructions",
+                                         function_count(builder) - 1));
+    }
+}
+
+uint32_t roost_builder_begin_function(roost_builder *builder, const roost_code_info *info)
+{
+    if (builder_is_open(builder) && builder->in_function) {
+        close_function(builder);
+    }
+    if (builder->status != ROOST_OK) {
+        return 0;
+    }
+    builder->selected = ROOST_SECTION_INSTRUCTIONS;
+    if (section_size(builder, ROOST_SECTION_INSTRUCTIONS) % FUNCTION_ALIGNMENT != 0) {
+        roost_builder_align(builder, FUNCTION_ALIGNMENT);
+    }
+    builder->in_function = push_function(builder, roost_builder_here(builder), info);
+    return builder->in_function ? function_count(builder) - 1 : 0;
+}
+
+void roost_builder_end_function(roost_builder *builder)
+{
+    if (!builder_is_open(builder)) {
+        return;
+    }
+    if (builder->in_function) {
+        close_function(builder);
+    } else {
+        builder_fail(builder, fail(ROOST_ERROR_STATE, "there is no function to end"));
+    }
+}
+
+static roost_status check_extent(const roost_builder *builder, roost_position start, size_t size)
+{
+    if (builder->in_function) {
+        return fail(ROOST_ERROR_STATE, "a function is still open: end it before adding another");
+    }
+    if (!section_is_code(start.section)) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "the %s section holds no functions",
+                          section_name(start.section));
+    }
+    if (size == 0) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "function %u has no instructions",
+                          function_count(builder));
+    }
+    if (start.offset < builder->sections[start.section].claimed) {
+        return roost_fail(
+            ROOST_ERROR_OVERLAP,
+            "the function at offset %u of the %s section overlaps or precedes an earlier one",
+            start.offset, section_name(start.section));
+    }
+    return ROOST_OK;
+}
+
+uint32_t roost_builder_add_function(roost_builder *builder, roost_position start, size_t size,
+                                    const roost_code_info *info)
+{
+    if (!builder_holds(builder, start, size)) {
+        return 0;
+    }
+    const roost_status status = check_extent(builder, start, size);
+    if (status != ROOST_OK) {
+        builder_fail(builder, status);
+        return 0;
+    }
+    builder_function *function = push_function(builder, start, info);
+    if (!function) {
+        return 0;
+    }
+    function->size = (uint32_t)size;
+    builder->sections[start.section].claimed = start.offset + function->size;
+    return function_count(builder) - 1;
+}
+
+roost_handle roost_builder_function(const roost_builder *builder, uint32_t function)
+{
+    if (builder->serial == 0 || function >= size_max(function_count(builder), 1)) {
+        return (roost_handle){0};
+    }
+    roost_position start = {ROOST_SECTION_INSTRUCTIONS, 0};
+    if (function_count(builder) != 0) {
+        start = BUFFER_ITEMS(builder_function, &builder->functions)[function].start;
+    }
+    while (section_size(builder, start.section) == 0) {
+        start.section++; /* a unit of stubs alone */
+    }
+    return (roost_handle){builder->addresses[start.section] + start.offset, builder->serial};
+}
+
+static roost_status check_rule(const buffer *rules, roost_position position, roost_frame_rule rule)
+{
+    if (!section_is_code(position.section)) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "the %s section has no frames",
+                          section_name(position.section));
+    }
+    if ((unsigned)rule.operation > ROOST_FRAME_UNWALKABLE) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "there is no frame operation %d",
+                          (int)rule.operation);
+    }
+    if (rule.reg > ROOST_MAX_REGISTER || rule.base > ROOST_MAX_REGISTER) {
+        return roost_fail(ROOST_ERROR_LIMIT, "a frame rule names register %zu; the highest is %d",
+                          size_max(rule.reg, rule.base), ROOST_MAX_REGISTER);
+    }
+    if (rules->size != 0 &&
+        BUFFER_ITEMS(placed_rule, rules)[BUFFER_COUNT(placed_rule, rules) - 1].offset >
+            position.offset) {
+        return roost_fail(ROOST_ERROR_ARGUMENT,
+                          "the frame rule at offset %u comes after a later one", position.offset);
+    }
+    return ROOST_OK;
+}
+
+void roost_builder_frame_rule(roost_builder *builder, roost_position position,
+                              roost_frame_rule rule)
+{
+    if (!builder_holds(builder, position, 0)) {
+        return;
+    }
+    buffer *rules = &builder->sections[position.section].frame_rules;
+    const roost_status status = check_rule(rules, position, rule);
+    if (status != ROOST_OK) {
+        builder_fail(builder, status);
+        return;
+    }
+    placed_rule *added = BUFFER_PUSH(placed_rule, rules, builder->allocator);
+    if (builder_had_memory(builder, added)) {
+        *added = (placed_rule){position.offset, rule};
+        builder->touched |= 1U << position.section;
+    }
+}

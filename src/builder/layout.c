@@ -1,0 +1,266 @@
+/* Sizing a unit, and copying and relocating it. */
+#include "builder/layout.h"
+
+#include "arch/arch.h"
+#include "arch/field.h"
+#include "base/window.h"
+#include "meta/describe.h"
+#include "meta/relocation_stream.h"
+
+/* A field that reaches less far than this may not reach across a chunk of the heap. */
+#define CHUNK_REACH ((size_t)1 << 30)
+
+static const builder_label *label_of(const roost_builder *builder,
+                                     const builder_relocation *relocation)
+{
+    return &BUFFER_ITEMS(builder_label, &builder->labels)[relocation->value - 1];
+}
+
+static uintptr_t outside_target(const roost_builder *builder, const builder_relocation *relocation)
+{
+    return builder_target_value(builder, relocation) + (uintptr_t)relocation->addend;
+}
+
+static roost_status fail_reach(const builder_relocation *relocation, uintptr_t target)
+{
+    return roost_fail(ROOST_ERROR_REACH,
+                      "the %s field at offset %u of the %s section cannot reach or hold %#zx",
+                      field_format_of(relocation->field)->name, relocation->offset,
+                      section_name(relocation->section), (size_t)target);
+}
+
+static roost_status plan_internal(const roost_builder *builder,
+                                  const builder_relocation *relocation, unit_layout *layout)
+{
+    const field_format *format = field_format_of(relocation->field);
+    const builder_label *label = label_of(builder, relocation);
+    if (!label->bound) {
+        return roost_fail(
+            ROOST_ERROR_LABEL, "label %zu is used at offset %u of the %s section, but never bound",
+            (size_t)relocation->value, relocation->offset, section_name(relocation->section));
+    }
+    if (format->anchor == ANCHOR_NONE &&
+        (format->range == RANGE_SIGNED || format->range == RANGE_UNSIGNED)) {
+        const uintptr_t limit = (uintptr_t)1 << (format->bits - (format->range == RANGE_SIGNED));
+        layout->window = window_intersect(layout->window, (roost_window){0, limit});
+    }
+    if ((label->section == ROOST_SECTION_DATA) != (relocation->section == ROOST_SECTION_DATA)) {
+        layout->adjacent |= field_reach(format) != 0 && field_reach(format) < CHUNK_REACH;
+    }
+    return ROOST_OK;
+}
+
+static bool may_use_veneer(const builder_relocation *relocation)
+{
+    return relocation->kind != ROOST_TARGET_INTERNAL && relocation->section != ROOST_SECTION_DATA &&
+           field_format_of(relocation->field)->branch;
+}
+
+static roost_status plan_outside(roost_builder *builder, const builder_relocation *relocation,
+                                 unit_layout *layout)
+{
+    const uintptr_t target = outside_target(builder, relocation);
+    if (!may_use_veneer(relocation)) {
+        return builder->reservation ||
+                       roost_field_narrow(relocation->field, target, &layout->window)
+                   ? ROOST_OK
+                   : fail_reach(relocation, target);
+    }
+    if (target % ARCH_INSTRUCTION_UNIT != 0) {
+        return fail_reach(relocation, target);
+    }
+    if (builder->reservation &&
+        field_reaches(field_format_of(relocation->field),
+                      builder->placed_at + layout->offsets[relocation->section] +
+                          relocation->offset,
+                      target)) {
+        return ROOST_OK;
+    }
+    uintptr_t index;
+    return word_set_add(&builder->veneers, builder->allocator, target, &index) ? ROOST_OK
+                                                                               : fail_memory();
+}
+
+static roost_status plan_relocations(roost_builder *builder, unit_layout *layout)
+{
+    const builder_relocation *relocations = BUFFER_ITEMS(builder_relocation, &builder->relocations);
+    roost_status status = ROOST_OK;
+    word_set_clear(&builder->veneers, builder->allocator);
+    for (size_t i = 0;
+         i < BUFFER_COUNT(builder_relocation, &builder->relocations) && status == ROOST_OK; i++) {
+        status = relocations[i].kind == ROOST_TARGET_INTERNAL
+                     ? plan_internal(builder, &relocations[i], layout)
+                     : plan_outside(builder, &relocations[i], layout);
+    }
+    layout->code_size += word_set_count(&builder->veneers) * ROOST_VENEER_SIZE;
+    return status;
+}
+
+roost_status layout_plan(roost_builder *builder, unit_layout *layout)
+{
+    size_t end = 0;
+    size_t code_alignment = ROOST_GRANULE;
+    for (roost_section section = 0; section < CODE_PART_COUNT; section++) {
+        const size_t size = section_size(builder, section);
+        const size_t alignment = size == 0 ? 1 : size_max(builder->sections[section].alignment, 1);
+        end = align_up(end, alignment);
+        layout->offsets[section] = (uint32_t)end;
+        end = align_up(end + size, ROOST_GRANULE);
+        code_alignment = size_max(code_alignment, alignment);
+    }
+    layout->veneer_offset = (uint32_t)end;
+    layout->veneer_size = 0;
+    layout->code_size = end;
+    layout->code_alignment = code_alignment;
+    layout->data_size = align_up(section_size(builder, ROOST_SECTION_DATA), ROOST_GRANULE);
+    layout->data_alignment =
+        size_max(builder->sections[ROOST_SECTION_DATA].alignment, ROOST_GRANULE);
+    layout->window = WINDOW_ANYWHERE;
+    layout->adjacent = false;
+
+    const roost_status status =
+        builder->relocations.size != 0 ? plan_relocations(builder, layout) : ROOST_OK;
+    if (status == ROOST_OK && layout->code_size > ROOST_MAX_UNIT_SIZE) {
+        return roost_fail(ROOST_ERROR_LIMIT, "the unit's code takes %zu bytes; the limit is 1 GiB",
+                          layout->code_size);
+    }
+    return status;
+}
+
+roost_status roost_builder_measure(roost_builder *builder, size_t *code_size, size_t *data_size)
+{
+    unit_layout layout;
+    roost_status status = roost_builder_status(builder);
+    if (status == ROOST_OK) {
+        status = layout_plan(builder, &layout);
+    }
+    if (status == ROOST_OK && code_size) {
+        *code_size = layout.code_size;
+    }
+    if (status == ROOST_OK && data_size) {
+        *data_size = layout.data_size;
+    }
+    return status;
+}
+
+/* A unit on its way to its address. */
+typedef struct rendering {
+    roost_builder *builder;
+    unit_layout *layout;
+    uintptr_t address;
+    uint8_t *bytes;
+} rendering;
+
+/* The address of the veneer to `target`, or zero for lack of memory. Slots are handed out afresh,
+ * so that the veneers in use lie together. */
+static uintptr_t veneer_to(const rendering *unit, uintptr_t target)
+{
+    uintptr_t index;
+    if (!word_set_add(&unit->builder->veneers, unit->builder->allocator, target, &index)) {
+        return 0;
+    }
+    const size_t offset = unit->layout->veneer_offset + index * ROOST_VENEER_SIZE;
+    arch_write_veneer(unit->bytes + offset, target);
+    unit->layout->veneer_size =
+        (uint32_t)(word_set_count(&unit->builder->veneers) * ROOST_VENEER_SIZE);
+    return unit->address + offset;
+}
+
+static roost_status apply(const rendering *unit, const builder_relocation *relocation,
+                          roost_relocation *applied)
+{
+    const roost_builder *builder = unit->builder;
+    *applied = (roost_relocation){builder->addresses[relocation->section] + relocation->offset,
+                                  relocation->field,
+                                  {relocation->kind, relocation->value, relocation->addend},
+                                  0};
+    uintptr_t target = outside_target(builder, relocation);
+    if (relocation->kind == ROOST_TARGET_INTERNAL) {
+        const builder_label *label = label_of(builder, relocation);
+        applied->target.value = builder->addresses[label->section] + label->offset;
+        target = applied->target.value + (uintptr_t)relocation->addend;
+    } else if (relocation->kind == ROOST_TARGET_METADATA) {
+        applied->target.value += word_set_count(&builder->objects);
+    }
+
+    const field_format *format = field_format_of(relocation->field);
+    uint8_t *field = relocation->section == ROOST_SECTION_DATA
+                         ? (uint8_t *)applied->place
+                         : unit->bytes + (applied->place - unit->address);
+    if (field_encode(format, field, applied->place, target)) {
+        return ROOST_OK;
+    }
+    if (!may_use_veneer(relocation)) {
+        return fail_reach(relocation, target);
+    }
+    applied->veneer = veneer_to(unit, target);
+    if (applied->veneer == 0) {
+        return fail_memory();
+    }
+    return field_encode(format, field, applied->place, applied->veneer)
+               ? ROOST_OK
+               : fail_reach(relocation, target);
+}
+
+static roost_status relocate(const rendering *unit)
+{
+    roost_builder *builder = unit->builder;
+    const builder_relocation *relocations = BUFFER_ITEMS(builder_relocation, &builder->relocations);
+    relocation_context context = relocation_context_at(unit->address);
+    word_set_clear(&builder->veneers, builder->allocator);
+    for (size_t i = 0; i < BUFFER_COUNT(builder_relocation, &builder->relocations); i++) {
+        roost_relocation applied;
+        const roost_status status = apply(unit, &relocations[i], &applied);
+        if (status != ROOST_OK) {
+            return status;
+        }
+        if (!relocation_write(&builder->tables, builder->allocator, &context, &applied)) {
+            return fail_memory();
+        }
+    }
+    return ROOST_OK;
+}
+
+static void copy_code(const rendering *unit)
+{
+    size_t end = 0;
+    for (roost_section section = 0; section < CODE_PART_COUNT; section++) {
+        const byte_span bytes = section_bytes(&unit->builder->sections[section]);
+        const size_t offset = unit->layout->offsets[section];
+        if (bytes.size != 0) {
+            memset(unit->bytes + end, ARCH_TRAP_BYTE, offset - end);
+            memcpy(unit->bytes + offset, bytes.bytes, bytes.size);
+            end = offset + bytes.size;
+        }
+    }
+    memset(unit->bytes + end, ARCH_TRAP_BYTE, unit->layout->code_size - end);
+}
+
+roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_t code,
+                           uintptr_t data, const uint8_t **bytes)
+{
+    for (roost_section section = 0; section < CODE_PART_COUNT; section++) {
+        builder->addresses[section] = code + layout->offsets[section];
+    }
+    builder->addresses[ROOST_SECTION_DATA] = data;
+    const byte_span initial = section_bytes(&builder->sections[ROOST_SECTION_DATA]);
+    if (initial.size != 0) {
+        memcpy((void *)data, initial.bytes, initial.size);
+    }
+
+    const byte_span instructions = section_bytes(&builder->sections[ROOST_SECTION_INSTRUCTIONS]);
+    if (builder->relocations.size == 0 && instructions.size == layout->code_size) {
+        *bytes = instructions.bytes;
+        return ROOST_OK;
+    }
+    builder->scratch.size = 0;
+    const rendering unit = {
+        builder, layout, code,
+        buffer_reserve(&builder->scratch, builder->allocator, layout->code_size)};
+    if (!unit.bytes) {
+        return fail_memory();
+    }
+    *bytes = unit.bytes;
+    copy_code(&unit);
+    return relocate(&unit);
+}

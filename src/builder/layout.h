@@ -1,0 +1,48 @@
+/* From a builder to the bytes and tables of a unit. layout_plan says what memory the unit needs;
+ * once that has an address, layout_render fills it.
+ *
+ *     code    constants | instructions | cold | stubs | veneers        traps in the gaps
+ *     data    elsewhere, within reach
+ *
+ * The size must be known before the address, so there is a slot for a veneer to each distinct
+ * outside target of a branch. Slots that turn out not to be needed stay traps. */
+#ifndef ROOST_BUILDER_LAYOUT_H
+#define ROOST_BUILDER_LAYOUT_H
+
+#include "builder/builder.h"
+
+#define CODE_PART_COUNT ROOST_SECTION_DATA
+
+typedef struct unit_layout {
+    uint32_t offsets[CODE_PART_COUNT];
+    uint32_t veneer_offset;
+    uint32_t veneer_size; /* of those in use, once rendered */
+    size_t code_size;
+    size_t code_alignment;
+    size_t data_size;
+    size_t data_alignment;
+    roost_window window;
+    bool adjacent;
+} unit_layout;
+
+/* Checks the builder, but changes nothing that its client can see. */
+roost_status layout_plan(roost_builder *builder, unit_layout *layout);
+
+/* Gives the code, which lasts until the builder is next used, and writes the data in place. Sets
+ * the builder's `addresses`, and appends the relocation stream to its `tables`. */
+roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_t code,
+                           uintptr_t data, const uint8_t **bytes);
+
+/* One record of a unit that is about to be published. */
+typedef struct record_draft {
+    description described;
+    uint32_t offset; /* from the start of the unit's code */
+    uint32_t size;
+    uint32_t frame; /* the offset of its frame table in the builder's `tables` plus one, or zero */
+    uint32_t function; /* for a cold part, the index of its function's draft */
+} record_draft;
+
+/* Fills the builder's `drafts`, functions first, and appends their frame tables to its `tables`. */
+roost_status layout_draft_records(roost_builder *builder, const unit_layout *layout);
+
+#endif

@@ -1,0 +1,273 @@
+/* The layout of a listing. */
+#include "builder/listing.h"
+
+#include "arch/arch.h"
+#include "base/error.h"
+#include "base/options.h"
+#include "builder/builder.h"
+#include "meta/describe.h"
+#include "meta/notes.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define DATA_BYTES_PER_LINE 16
+#define CODE_BYTES_PER_LINE 8
+#define INSTRUCTION_TEXT_SIZE 256
+
+typedef struct remark {
+    roost_position position;
+    remark_kind kind;
+    size_t sequence;
+    size_t text; /* an offset in the listing's text */
+    size_t size;
+} remark;
+
+/* The section that is being printed. */
+typedef struct page {
+    listing *out;
+    roost_section section;
+    uintptr_t address;
+    byte_span bytes;
+    size_t function_end; /* the next function's start, or the section's end */
+} page;
+
+roost_status listing_begin(listing *out, const roost_allocator *allocator,
+                           const roost_dump_options *options)
+{
+    *out = (listing){.allocator = allocator};
+    const roost_status status = OPTIONS_READ(roost_dump_options, &out->options, options);
+    if (status == ROOST_OK && !out->options.stream) {
+        return fail(ROOST_ERROR_ARGUMENT, "a dump needs a stream");
+    }
+    return status;
+}
+
+static void add_remark(listing *out, roost_position position, remark_kind kind, const char *text,
+                       size_t size)
+{
+    const remark added = {position, kind, out->remarks.size, out->text.size, size};
+    out->out_of_memory = out->out_of_memory ||
+                         (text && !buffer_append(&out->text, out->allocator, text, size)) ||
+                         !buffer_append(&out->remarks, out->allocator, &added, sizeof added);
+}
+
+void listing_remark(listing *out, roost_position position, remark_kind kind, const char *text)
+{
+    add_remark(out, position, kind, text, strlen(text));
+}
+
+void listing_continue(listing *out, const char *text)
+{
+    out->out_of_memory =
+        out->out_of_memory || !buffer_append(&out->text, out->allocator, text, strlen(text));
+    if (!out->out_of_memory) {
+        BUFFER_ITEMS(remark, &out->remarks)
+        [BUFFER_COUNT(remark, &out->remarks) - 1].size += strlen(text);
+    }
+}
+
+void listing_function(listing *out, roost_position position, roost_code_kind kind, const char *name,
+                      roost_method method)
+{
+    listing_remark(out, position, REMARK_FUNCTION, code_kind_name(kind));
+    if (name[0] != '\0') {
+        listing_continue(out, " ");
+        listing_continue(out, name);
+    }
+    if (method.module != 0) {
+        line identity = {0};
+        line_add(&identity, " (module %" PRIu32 ", token %" PRIu32 ")", method.module,
+                 method.token);
+        listing_continue(out, identity.text);
+    }
+}
+
+void listing_notes(listing *out, byte_span notes)
+{
+    byte_reader reader = reader_over(notes);
+    for (note found; note_read(&reader, &found);) {
+        add_remark(out, found.position, found.comment ? REMARK_COMMENT : REMARK_STRING,
+                   found.comment, found.size);
+    }
+}
+
+static uint64_t rank_of(const remark *item)
+{
+    return (uint64_t)item->position.section << 40 | (uint64_t)item->position.offset << 8 |
+           item->kind;
+}
+
+static int compare_remarks(const void *left, const void *right)
+{
+    const remark *a = left;
+    const remark *b = right;
+    if (rank_of(a) != rank_of(b)) {
+        return rank_of(a) < rank_of(b) ? -1 : 1;
+    }
+    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
+}
+
+/* Escapes the control characters of ASCII and of UTF-8, which a terminal would obey. */
+static void print_escaped(FILE *stream, const uint8_t *text, size_t size, bool quoted)
+{
+    for (size_t i = 0; i < size; i++) {
+        if (text[i] == 0xc2 && i + 1 < size && text[i + 1] >= 0x80 && text[i + 1] < 0xa0) {
+            fprintf(stream, "\\u%04x", text[++i]);
+        } else if (text[i] == '\n') {
+            fputs("\\n", stream);
+        } else if (text[i] < ' ' || text[i] == 0x7f) {
+            fprintf(stream, "\\x%02x", text[i]);
+        } else if (quoted && (text[i] == '"' || text[i] == '\\')) {
+            fprintf(stream, "\\%c", text[i]);
+        } else {
+            fputc(text[i], stream);
+        }
+    }
+}
+
+/* The remark `ahead` places after the next to be printed, if it is in this section. */
+static const remark *upcoming(const page *sheet, size_t ahead)
+{
+    const size_t index = sheet->out->printed + ahead;
+    const remark *remarks = BUFFER_ITEMS(remark, &sheet->out->remarks);
+    return index < BUFFER_COUNT(remark, &sheet->out->remarks) &&
+                   remarks[index].position.section == sheet->section
+               ? &remarks[index]
+               : NULL;
+}
+
+/* The offset of the next remark, after `offset`, of this kind or an earlier one; at most `limit`.
+ */
+static size_t next_break(const page *sheet, size_t offset, size_t limit, remark_kind kind)
+{
+    const remark *item;
+    for (size_t i = 0; (item = upcoming(sheet, i)) && item->position.offset < limit; i++) {
+        if (item->position.offset > offset && item->kind <= kind) {
+            return item->position.offset;
+        }
+    }
+    return limit;
+}
+
+static void print_remark(const page *sheet, const remark *item)
+{
+    static const char *const prefixes[] = {
+        [REMARK_FRAME] = "frame ", [REMARK_COMMENT] = "; ", [REMARK_RELOCATION] = "relocation "};
+    FILE *stream = sheet->out->options.stream;
+    const bool is_heading = item->kind <= REMARK_LABEL;
+    if (!is_heading) {
+        fprintf(stream, "  %12" PRIxPTR "    %s", sheet->address + item->position.offset,
+                prefixes[item->kind]);
+    }
+    print_escaped(stream, sheet->out->text.bytes + item->text, item->size, false);
+    fputs(is_heading ? ":\n" : "\n", stream);
+}
+
+/* Prints the remarks that precede the line at `offset`. Returns the size of a string there, or 0.
+ */
+static size_t print_remarks_before(const page *sheet, size_t offset)
+{
+    size_t string_size = 0;
+    for (const remark *item;
+         (item = upcoming(sheet, 0)) &&
+         item->position.offset + (size_t)(item->kind == REMARK_RELOCATION) <= offset;
+         sheet->out->printed++) {
+        if (item->kind != REMARK_STRING) {
+            print_remark(sheet, item);
+        } else if (item->position.offset == offset) {
+            string_size = item->size;
+        }
+    }
+    return string_size;
+}
+
+static void print_bytes(const page *sheet, size_t offset, size_t size, const char *instruction)
+{
+    FILE *stream = sheet->out->options.stream;
+    fprintf(stream, "  %12" PRIxPTR " ", sheet->address + offset);
+    for (size_t i = 0; i < size; i++) {
+        fprintf(stream, " %02x", sheet->bytes.bytes[offset + i]);
+    }
+    if (instruction) {
+        fprintf(stream, "%*s  %s",
+                (int)(3 * (CODE_BYTES_PER_LINE - size_min(size, CODE_BYTES_PER_LINE))), "",
+                instruction);
+    }
+    fputc('\n', stream);
+}
+
+static size_t print_instruction(page *sheet, size_t offset)
+{
+    const roost_dump_options *options = &sheet->out->options;
+    if (offset >= sheet->function_end) {
+        sheet->function_end = next_break(sheet, offset, sheet->bytes.size, REMARK_FUNCTION);
+    }
+    const size_t left = sheet->function_end - offset;
+    char text[INSTRUCTION_TEXT_SIZE] = "";
+    const size_t size = options->disassembler(options->user, sheet->bytes.bytes + offset, left,
+                                              sheet->address + offset, text, sizeof text);
+    text[sizeof text - 1] = '\0';
+    const size_t shown = size_min(size != 0 ? size : ARCH_INSTRUCTION_UNIT, left);
+    print_bytes(sheet, offset, shown, size != 0 ? text : "(not an instruction)");
+    return shown;
+}
+
+/* Prints one line, and returns how many bytes it shows. */
+static size_t print_line(page *sheet, size_t offset)
+{
+    FILE *stream = sheet->out->options.stream;
+    const size_t string_size = print_remarks_before(sheet, offset);
+    if (string_size != 0) {
+        fprintf(stream, "  %12" PRIxPTR "  \"", sheet->address + offset);
+        print_escaped(stream, sheet->bytes.bytes + offset, string_size - 1, true);
+        fputs("\"\n", stream);
+        return string_size;
+    }
+    if (section_is_code(sheet->section) && sheet->out->options.disassembler) {
+        return print_instruction(sheet, offset);
+    }
+    const size_t end = next_break(
+        sheet, offset, size_min(offset + DATA_BYTES_PER_LINE, sheet->bytes.size), REMARK_STRING);
+    print_bytes(sheet, offset, end - offset, NULL);
+    return end - offset;
+}
+
+void listing_section(listing *out, roost_section section, uintptr_t address, byte_span bytes,
+                     size_t from)
+{
+    if (out->out_of_memory) {
+        return;
+    }
+    if (!out->sorted && out->remarks.size != 0) {
+        qsort(out->remarks.bytes, BUFFER_COUNT(remark, &out->remarks), sizeof(remark),
+              compare_remarks);
+    }
+    out->sorted = true;
+    page sheet = {out, section, address, bytes, 0};
+    if (from == bytes.size && !upcoming(&sheet, 0)) {
+        return;
+    }
+    fprintf(out->options.stream, "section %s, %zu bytes\n", section_name(section), bytes.size);
+    for (size_t offset = from; offset < bytes.size;) {
+        offset += print_line(&sheet, offset);
+    }
+    print_remarks_before(&sheet, SIZE_MAX);
+}
+
+void listing_print(listing *out, const char *text)
+{
+    fprintf(out->options.stream, "%s\n", text);
+}
+
+roost_status listing_end(listing *out)
+{
+    buffer_release(&out->remarks, out->allocator);
+    buffer_release(&out->text, out->allocator);
+    if (out->out_of_memory) {
+        return fail_memory();
+    }
+    return fflush(out->options.stream) != 0 || ferror(out->options.stream)
+               ? fail_system("write the dump")
+               : ROOST_OK;
+}

@@ -1,0 +1,55 @@
+/* Prints sections of bytes with remarks among them, for builders and installed units alike. Add the
+ * remarks in any order, then the sections in theirs. Errors are kept until the end. */
+#ifndef ROOST_BUILDER_LISTING_H
+#define ROOST_BUILDER_LISTING_H
+
+#include "base/buffer.h"
+
+#include <roost/builder.h>
+#include <roost/dump.h>
+
+/* In the order in which remarks at one position are printed. */
+typedef enum remark_kind {
+    REMARK_FUNCTION,
+    REMARK_LABEL,
+    REMARK_FRAME,
+    REMARK_COMMENT,
+    REMARK_STRING,    /* its `size` bytes are shown as text */
+    REMARK_RELOCATION /* follows the line that holds its position */
+} remark_kind;
+
+typedef struct listing {
+    roost_dump_options options;
+    const roost_allocator *allocator;
+    buffer remarks;
+    buffer text;
+    size_t printed; /* how many remarks */
+    bool sorted;
+    bool out_of_memory;
+} listing;
+
+/* If this succeeds, listing_end must follow. */
+roost_status listing_begin(listing *out, const roost_allocator *allocator,
+                           const roost_dump_options *options);
+
+void listing_remark(listing *out, roost_position position, remark_kind kind, const char *text);
+
+/* Adds more text to the last remark. */
+void listing_continue(listing *out, const char *text);
+
+void listing_function(listing *out, roost_position position, roost_code_kind kind, const char *name,
+                      roost_method method);
+
+/* Adds the comments and strings of a stream that notes.h describes. */
+void listing_notes(listing *out, byte_span notes);
+
+/* Prints a section that lies at `address`, starting at the offset `from`. */
+void listing_section(listing *out, roost_section section, uintptr_t address, byte_span bytes,
+                     size_t from);
+
+/* Prints a line of the caller's own, with no escaping. */
+void listing_print(listing *out, const char *text);
+
+roost_status listing_end(listing *out);
+
+#endif

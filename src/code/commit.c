@@ -1,0 +1,177 @@
+/* Installing a builder's unit, and registering a client's range. */
+#include "code/reservation.h"
+#include "code/store.h"
+#include "code/unit.h"
+
+/* Whether one record says all that there is to say. */
+static bool is_bare(const roost_builder *builder, const unit_layout *layout)
+{
+    const record_draft *draft = BUFFER_ITEMS(record_draft, &builder->drafts);
+    return builder->drafts.size == sizeof *draft && draft->described.kind == ROOST_CODE_FUNCTION &&
+           draft->size == section_size(builder, ROOST_SECTION_INSTRUCTIONS) &&
+           align_up(draft->size, ROOST_GRANULE) == layout->code_size && layout->data_size == 0 &&
+           builder->tables.size == 0 && builder->pool.size == 0 && builder->notes.size == 0 &&
+           !builder->reservation;
+}
+
+/* The builder's `tables` hold `frames_size` bytes of frame tables, then the relocations. */
+static code_unit *make_unit(const roost_builder *builder, const unit_layout *layout,
+                            heap_block block, size_t frames_size)
+{
+    const uint8_t *tables = builder->tables.bytes;
+    code_unit *unit = unit_create(
+        builder->allocator, block,
+        &(const unit_contents){.drafts = BUFFER_ITEMS(record_draft, &builder->drafts),
+                               .draft_count = BUFFER_COUNT(record_draft, &builder->drafts),
+                               .objects = buffer_span(&builder->objects.words),
+                               .metadata = buffer_span(&builder->metadata.words),
+                               .pool = buffer_span(&builder->pool),
+                               .frames = {tables, frames_size},
+                               .relocations = {tables ? tables + frames_size : NULL,
+                                               builder->tables.size - frames_size},
+                               .notes = buffer_span(&builder->notes)});
+    if (unit) {
+        unit->reservation = builder->reservation;
+        memcpy(unit->section_offsets, layout->offsets, sizeof unit->section_offsets);
+        for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
+            unit->section_sizes[section] = section_size(builder, section);
+        }
+    }
+    return unit;
+}
+
+static roost_status install(roost_builder *builder, roost_domain *domain, unit_layout *layout,
+                            heap_block block)
+{
+    publication published = {.domain = domain, .block = block};
+    const size_t frames_size = builder->tables.size;
+    roost_status status = layout_render(builder, layout, block.code, block.data, &published.bytes);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    if (layout->veneer_size != 0) {
+        const record_draft veneers = {.described.kind = ROOST_CODE_VENEER,
+                                      .offset = layout->veneer_offset,
+                                      .size = layout->veneer_size};
+        if (!buffer_append(&builder->drafts, builder->allocator, &veneers, sizeof veneers)) {
+            return fail_memory();
+        }
+    }
+    if (!is_bare(builder, layout)) {
+        published.unit = make_unit(builder, layout, block, frames_size);
+        if (!published.unit) {
+            return fail_memory();
+        }
+    }
+    published.drafts = BUFFER_ITEMS(record_draft, &builder->drafts);
+    published.draft_count = BUFFER_COUNT(record_draft, &builder->drafts);
+    status = store_publish(&published);
+    if (status != ROOST_OK) {
+        unit_destroy(published.unit, builder->allocator);
+    }
+    builder->serial = published.serial;
+    return status;
+}
+
+static roost_status install_in_heap(roost_builder *builder, roost_domain *domain,
+                                    unit_layout *layout)
+{
+    const heap_request request = {layout->code_size,      layout->code_alignment, layout->data_size,
+                                  layout->data_alignment, layout->window,         layout->adjacent,
+                                  .sparse = false};
+    heap_block block;
+    roost_status status = store_take(domain->store, &request, &block);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    status = install(builder, domain, layout, block);
+    if (status != ROOST_OK) {
+        store_give_back(domain->store, block);
+    }
+    return status;
+}
+
+static roost_status install_in_reservation(roost_builder *builder, roost_domain *domain,
+                                           unit_layout *layout)
+{
+    const roost_status status =
+        reservation_check_fit(builder->reservation, domain, builder->placed_at, layout);
+    const heap_block block = {.code = builder->placed_at, .code_size = (uint32_t)layout->code_size};
+    return status == ROOST_OK ? install(builder, domain, layout, block) : status;
+}
+
+roost_status roost_builder_commit(roost_builder *builder, roost_domain *domain,
+                                  roost_handle *handle)
+{
+    if (builder_is_open(builder) && builder->in_function) {
+        roost_builder_end_function(builder);
+    }
+    if (builder->status != ROOST_OK) {
+        return roost_builder_status(builder);
+    }
+    if (domain->store != store_of(builder->runtime)) {
+        return fail(ROOST_ERROR_ARGUMENT,
+                    "the builder and the domain belong to different runtimes");
+    }
+    unit_layout layout;
+    builder->tables.size = 0;
+    roost_status status = layout_plan(builder, &layout);
+    if (status == ROOST_OK) {
+        status = layout_draft_records(builder, &layout);
+    }
+    if (status == ROOST_OK) {
+        status = builder->reservation ? install_in_reservation(builder, domain, &layout)
+                                      : install_in_heap(builder, domain, &layout);
+    }
+    if (status == ROOST_OK && handle) {
+        const uintptr_t base = builder->addresses[0] - layout.offsets[0];
+        *handle = (roost_handle){base + BUFFER_ITEMS(record_draft, &builder->drafts)->offset,
+                                 builder->serial};
+    }
+    return status;
+}
+
+static roost_status check_range(uintptr_t start, size_t size)
+{
+    if (size == 0) {
+        return fail(ROOST_ERROR_ARGUMENT, "a range cannot be empty");
+    }
+    if (size > ROOST_MAX_RANGE_SIZE) {
+        return roost_fail(ROOST_ERROR_LIMIT, "a range of %zu bytes is past the limit of 4 GiB",
+                          size);
+    }
+    if (start > ROOST_MAX_ADDRESS - size) {
+        return roost_fail(ROOST_ERROR_LIMIT, "the range at %#zx does not lie below 2^48",
+                          (size_t)start);
+    }
+    return ROOST_OK;
+}
+
+roost_status roost_code_register(roost_domain *domain, uintptr_t start, size_t size,
+                                 const roost_code_info *info, roost_handle *handle)
+{
+    const roost_allocator *allocator = &domain->store->allocator;
+    record_draft draft = {.size = (uint32_t)size};
+    publication published = {
+        domain, {.code = start, .code_size = draft.size}, .drafts = &draft, .draft_count = 1};
+    buffer pool = {0};
+    roost_status status = check_range(start, size);
+    if (status == ROOST_OK) {
+        status = description_write(&pool, allocator, info, &draft.described);
+    }
+    if (status == ROOST_OK && (pool.size != 0 || draft.described.kind != ROOST_CODE_FUNCTION)) {
+        published.unit = unit_create(allocator, published.block,
+                                     &(const unit_contents){&draft, 1, .pool = buffer_span(&pool)});
+        status = published.unit ? ROOST_OK : fail_memory();
+    }
+    buffer_release(&pool, allocator);
+    if (status == ROOST_OK) {
+        status = store_publish(&published);
+    }
+    if (status != ROOST_OK) {
+        unit_destroy(published.unit, allocator);
+    } else if (handle) {
+        *handle = (roost_handle){start, published.serial};
+    }
+    return status;
+}

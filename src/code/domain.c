@@ -1,0 +1,123 @@
+/* The tree of domains. A destroyed one stays in memory for as long as its records do. */
+#include "code/reservation.h"
+#include "code/store.h"
+
+/* A domain other than the root is followed by its name. */
+static size_t footprint(const char *name)
+{
+    return sizeof(roost_domain) + strlen(name) + 1;
+}
+
+static void reclaim(code_store *store, retiree *self)
+{
+    roost_domain *domain = CONTAINER_OF(self, roost_domain, retirement);
+    slabs_destroy(&domain->slabs, &store->lock.allocator);
+    release(&store->lock.allocator, domain, footprint(domain->name));
+}
+
+void domain_init(roost_domain *domain, code_store *store, roost_domain *parent, const char *name)
+{
+    *domain = (roost_domain){store, parent, name, .retirement.reclaim = reclaim};
+    list_init(&domain->sibling);
+    list_init(&domain->children);
+    list_init(&domain->reservations);
+    slabs_init(&domain->slabs);
+}
+
+roost_status roost_domain_create(roost_domain *parent, const char *name, roost_domain **domain)
+{
+    code_store *store = parent->store;
+    name = name ? name : "";
+    roost_domain *fresh = allocate(&store->allocator, footprint(name));
+    if (!fresh) {
+        return fail_memory();
+    }
+    domain_init(fresh, store, parent, memcpy(fresh + 1, name, strlen(name) + 1));
+    lock_acquire(&store->lock);
+    list_append(&parent->children, &fresh->sibling);
+    lock_release(&store->lock);
+    *domain = fresh;
+    return ROOST_OK;
+}
+
+roost_domain *domain_next(roost_domain *top, const roost_domain *previous)
+{
+    if (previous == top) {
+        return NULL;
+    }
+    if (previous && previous->sibling.next == &previous->parent->children) {
+        return previous->parent;
+    }
+    roost_domain *next =
+        previous ? CONTAINER_OF(previous->sibling.next, roost_domain, sibling) : top;
+    while (!list_is_empty(&next->children)) {
+        next = CONTAINER_OF(next->children.next, roost_domain, sibling);
+    }
+    return next;
+}
+
+static void retire_contents(roost_domain *domain)
+{
+    method_table_destroy(&domain->methods, &domain->store->lock.allocator);
+    for (record_slab *slab = NULL; (slab = slabs_next(&domain->slabs, slab));) {
+        while (slab->live != 0) {
+            store_retire_unit(domain->store, &slab->records[lowest_bit(slab->live)]);
+        }
+    }
+    while (!list_is_empty(&domain->reservations)) {
+        reservation_retire(CONTAINER_OF(domain->reservations.next, roost_reservation, link));
+    }
+}
+
+static void retire_domain(roost_domain *domain)
+{
+    list_remove(&domain->sibling);
+    store_retire_other(domain->store, &domain->retirement);
+}
+
+void domain_empty(roost_domain *domain)
+{
+    for (roost_domain *inner = domain_next(domain, NULL); inner != domain;) {
+        roost_domain *next = domain_next(domain, inner);
+        retire_contents(inner);
+        retire_domain(inner);
+        inner = next;
+    }
+    retire_contents(domain);
+}
+
+void roost_domain_destroy(roost_domain *domain)
+{
+    if (!domain || !domain->parent) {
+        return;
+    }
+    code_store *store = domain->store;
+    lock_acquire(&store->lock);
+    domain_empty(domain);
+    retire_domain(domain);
+    store_reclaim(store);
+    lock_release(&store->lock);
+}
+
+roost_runtime *roost_domain_runtime(const roost_domain *domain)
+{
+    return (roost_runtime *)(void *)domain->store;
+}
+
+roost_domain *roost_domain_parent(const roost_domain *domain)
+{
+    return domain->parent;
+}
+
+const char *roost_domain_name(const roost_domain *domain)
+{
+    return domain->name;
+}
+
+bool roost_domain_sees(const roost_domain *domain, const roost_domain *other)
+{
+    while (domain && domain != other) {
+        domain = domain->parent;
+    }
+    return domain != NULL;
+}

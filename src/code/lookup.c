@@ -1,0 +1,91 @@
+/* Read sections and lookups. */
+#include "code/store.h"
+
+#include <roost/lookup.h>
+
+/* The words of a roost_reader. */
+enum {
+    READER_INDEX, /* where a lookup tries first */
+    READER_STORE,
+    READER_COUNT,
+    READER_FORKS
+};
+
+/* While lookups are counted, each tries this first, and so takes the slow path that counts it. It
+ * is never written, but not const, which would put its 32 KiB of zeros in the file. */
+static range_index empty_index;
+
+static code_store *store_read_by(const roost_reader *reader)
+{
+    return (code_store *)reader->opaque[READER_STORE];
+}
+
+void roost_read_begin(roost_runtime *runtime, roost_reader *reader)
+{
+    code_store *store = store_of(runtime);
+    const read_ticket ticket = read_sections_enter(&store->readers, (uintptr_t)reader);
+    reader->opaque[READER_INDEX] = (uintptr_t)(store->count_lookups ? &empty_index : &store->index);
+    reader->opaque[READER_STORE] = (uintptr_t)store;
+    reader->opaque[READER_COUNT] = (uintptr_t)ticket.count;
+    reader->opaque[READER_FORKS] = ticket.forks;
+}
+
+void roost_read_end(roost_reader *reader)
+{
+    const read_ticket ticket = {(_Atomic size_t *)reader->opaque[READER_COUNT],
+                                (unsigned)reader->opaque[READER_FORKS]};
+    read_sections_leave(&store_read_by(reader)->readers, ticket);
+}
+
+__attribute__((noinline)) static const roost_code *lookup_slowly(code_store *store, uintptr_t pc)
+{
+    if (store->count_lookups) {
+        roost_counter_add(&store->counters.own[COUNTER_LOOKUPS], 1);
+    }
+    return record_of(range_index_find(&store->index, pc));
+}
+
+const roost_code *roost_lookup(const roost_reader *reader, uintptr_t pc)
+{
+    const indexed_range *range =
+        range_index_try((const range_index *)reader->opaque[READER_INDEX], pc);
+    return LIKELY(range) ? record_of(range) : lookup_slowly(store_read_by(reader), pc);
+}
+
+const roost_code *roost_lookup_function(const roost_reader *reader, const roost_domain *domain,
+                                        uintptr_t pc)
+{
+    const roost_code *code = roost_lookup(reader, pc);
+    code = code ? roost_code_function(code) : NULL;
+    return code && record_kind(code) == ROOST_CODE_FUNCTION &&
+                   (!domain || roost_domain_sees(domain, slab_of(code)->domain))
+               ? code
+               : NULL;
+}
+
+const roost_code *roost_lookup_handle(const roost_reader *reader, roost_handle handle)
+{
+    const roost_code *code =
+        record_of(range_index_find(&store_read_by(reader)->index, handle.address));
+    return code && record_has_handle(code, handle) ? code : NULL;
+}
+
+const roost_code *roost_lookup_method(const roost_reader *reader, const roost_domain *domain,
+                                      roost_method method)
+{
+    code_store *store = store_read_by(reader);
+    const roost_code *code = NULL;
+    lock_acquire(&store->lock);
+    for (; domain && domain->store == store && !code; domain = domain->parent) {
+        code = method_table_get(&domain->methods, method);
+    }
+    lock_release(&store->lock);
+    return code;
+}
+
+const roost_code *roost_lookup_next(const roost_reader *reader, const roost_code *previous)
+{
+    return record_of(range_index_first(&store_read_by(reader)->index,
+                                       previous ? range_end(&previous->range) : 0,
+                                       ROOST_MAX_ADDRESS));
+}

@@ -1,0 +1,36 @@
+/* From a method to its current code in one domain. Tokens are hashed sixteen at a time, so dense
+ * ones cost about a pointer each. All zeros is an empty table. The caller holds the runtime's lock.
+ */
+#ifndef ROOST_CODE_METHOD_TABLE_H
+#define ROOST_CODE_METHOD_TABLE_H
+
+#include "base/map.h"
+
+#include <roost/code.h>
+
+#define METHOD_PAGE_SIZE 16
+
+typedef struct method_page {
+    const roost_code *code[METHOD_PAGE_SIZE];
+} method_page;
+
+typedef struct method_table {
+    map pages;
+    uint64_t recent_key;
+    method_page *recent; /* the page last prepared, or NULL */
+} method_table;
+
+const roost_code *method_table_get(const method_table *table, roost_method method);
+
+/* Gives the place for a method's code, or NULL for lack of memory. If nothing is stored there,
+ * method_table_forget must follow. */
+const roost_code **method_table_prepare(method_table *table, const roost_allocator *allocator,
+                                        roost_method method);
+
+/* Forgets `code` if it is the method's, and frees the page if that leaves it empty. */
+void method_table_forget(method_table *table, const roost_allocator *allocator, roost_method method,
+                         const roost_code *code);
+
+void method_table_destroy(method_table *table, const roost_allocator *allocator);
+
+#endif

@@ -1,0 +1,181 @@
+/* Making a unit callable and findable, all or nothing. */
+#include "code/reservation.h"
+#include "code/store.h"
+
+static bool is_current_code(const record_draft *draft)
+{
+    return draft->described.method.module != 0 && draft->described.kind == ROOST_CODE_FUNCTION;
+}
+
+static roost_reservation *reservation_of(const publication *published)
+{
+    return published->unit ? published->unit->reservation : NULL;
+}
+
+static roost_status check_addresses(code_store *store, const publication *published)
+{
+    const heap_block block = published->block;
+    if (!published->bytes && heap_overlaps(&store->heap, block.code, block.code_size)) {
+        return roost_fail(ROOST_ERROR_OVERLAP, "the range at %#zx meets the runtime's own heap",
+                          (size_t)block.code);
+    }
+    /* The heap may have been mapped where a client unmapped a range and left it registered. */
+    const indexed_range *other =
+        !published->bytes || store->registered != 0
+            ? range_index_first(&store->index, block.code, block.code + block.code_size)
+            : NULL;
+    if (other) {
+        return roost_fail(ROOST_ERROR_OVERLAP, "the %u bytes at %#zx overlap the code at %#zx",
+                          block.code_size, (size_t)block.code, (size_t)other->start);
+    }
+    return reservation_of(published) ? reservation_check_free(reservation_of(published), block)
+                                     : ROOST_OK;
+}
+
+/* Gets all the memory that linking will need. It may run several times, and keeps what it got. */
+static roost_status prepare(code_store *store, const publication *published)
+{
+    const roost_allocator *allocator = &store->lock.allocator;
+    roost_domain *domain = published->domain;
+    const roost_status status = check_addresses(store, published);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    if (!slabs_prepare(&domain->slabs, allocator, domain, store->serial + 1,
+                       published->draft_count)) {
+        return fail_memory();
+    }
+    for (size_t i = 0; i < published->draft_count; i++) {
+        const record_draft *draft = &published->drafts[i];
+        if (draft->described.method.module > module_count(&store->modules)) {
+            return roost_fail(ROOST_ERROR_ARGUMENT, "this runtime has no module %u",
+                              draft->described.method.module);
+        }
+        if (!range_index_prepare(&store->index, allocator, published->block.code + draft->offset,
+                                 draft->size) ||
+            (is_current_code(draft) &&
+             !method_table_prepare(&domain->methods, allocator, draft->described.method))) {
+            return fail_memory();
+        }
+    }
+    return ROOST_OK;
+}
+
+static void abandon(code_store *store, const publication *published)
+{
+    for (size_t i = 0; i < published->draft_count; i++) {
+        method_table_forget(&published->domain->methods, &store->lock.allocator,
+                            published->drafts[i].described.method, NULL);
+    }
+}
+
+static roost_code *make_record(const publication *published, size_t index)
+{
+    const record_draft *draft = &published->drafts[index];
+    unsigned slot;
+    roost_code *record = slabs_take(&published->domain->slabs, &slot);
+    *record = (roost_code){.range = {.start = published->block.code + draft->offset,
+                                     .size = draft->size,
+                                     .stamp = (uint32_t)published->serial},
+                           .token = draft->described.method.token,
+                           .module = draft->described.method.module & ROOST_MAX_MODULES,
+                           .slot = slot & (SLAB_SLOTS - 1),
+                           .registered = !published->bytes,
+                           .user = draft->described.user,
+                           .details = published->unit ? &published->unit->details[index] : NULL};
+    return record;
+}
+
+static void link_record(code_store *store, const publication *published, const record_draft *draft,
+                        roost_code *record)
+{
+    range_index_insert(&store->index, &record->range);
+    if (is_current_code(draft)) {
+        *method_table_prepare(&published->domain->methods, &store->lock.allocator,
+                              draft->described.method) = record;
+    }
+    if (draft->described.kind == ROOST_CODE_FUNCTION) {
+        counters_raise(&store->counters, COUNTER_INSTALLS, 1);
+    } else if (draft->described.kind == ROOST_CODE_ENTRY) {
+        counters_raise(&store->counters, COUNTER_ENTRIES, 1);
+    } else if (draft->described.kind == ROOST_CODE_VENEER) {
+        counters_raise(&store->counters, COUNTER_VENEER_BYTES, draft->size);
+    }
+}
+
+static void link_records(code_store *store, publication *published)
+{
+    code_unit *unit = published->unit;
+    published->serial = ++store->serial;
+    if (!unit) {
+        roost_code *record = make_record(published, 0);
+        link_record(store, published, published->drafts, record);
+        published->first = record;
+        return;
+    }
+    /* A reader can go from any record to the others, so all are made before one is linked. */
+    for (size_t i = 0; i < unit->record_count; i++) {
+        unit->details[i].record = make_record(published, i);
+    }
+    for (size_t i = 0; i < unit->record_count; i++) {
+        link_record(store, published, &published->drafts[i], unit->details[i].record);
+    }
+    published->first = unit->details[0].record;
+}
+
+static void count_commit(counter_set *counters, const publication *published)
+{
+    const code_unit *unit = published->unit;
+    counters_raise(counters, COUNTER_UNITS, 1);
+    counters_raise(counters, COUNTER_METADATA_BYTES,
+                   published->draft_count * sizeof(roost_code) + (unit ? unit->footprint : 0));
+    if (!unit) {
+        counters_raise(counters, COUNTER_SECTION_BYTES + ROOST_SECTION_INSTRUCTIONS,
+                       published->drafts->size);
+        return;
+    }
+    for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
+        counters_raise(counters, COUNTER_SECTION_BYTES + section, unit->section_sizes[section]);
+    }
+}
+
+static void take_ownership(code_store *store, const publication *published)
+{
+    if (!published->bytes) {
+        store->registered++;
+        return;
+    }
+    if (reservation_of(published)) {
+        reservation_occupy(reservation_of(published), published->block);
+    } else {
+        store->unpublished -= heap_block_size(published->block);
+    }
+    if (published->drafts->described.kind != ROOST_CODE_ENTRY) {
+        count_commit(&store->counters, published);
+    }
+}
+
+roost_status store_publish(publication *published)
+{
+    code_store *store = published->domain->store;
+    lock_acquire(&store->lock);
+    if (UNLIKELY(store_has_retired(store))) {
+        store_reclaim(store);
+    }
+    roost_status status;
+    do {
+        status = prepare(store, published);
+    } while (lock_retry(&store->lock, status));
+    if (status == ROOST_OK && published->bytes) {
+        status = heap_write(&store->heap, published->block.code, published->bytes,
+                            published->block.code_size);
+    }
+    if (status == ROOST_OK) {
+        link_records(store, published);
+        take_ownership(store, published);
+    } else {
+        abandon(store, published);
+    }
+    lock_release(&store->lock);
+    return status;
+}

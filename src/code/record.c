@@ -1,0 +1,87 @@
+/* Reading records. */
+#include "code/record.h"
+
+#include "code/slab.h"
+#include "meta/description.h"
+#include "meta/frame_table.h"
+
+uintptr_t roost_code_start(const roost_code *code)
+{
+    return code->range.start;
+}
+
+size_t roost_code_size(const roost_code *code)
+{
+    return code->range.size;
+}
+
+roost_code_kind roost_code_kind_of(const roost_code *code)
+{
+    return record_kind(code);
+}
+
+const char *roost_code_name(const roost_code *code)
+{
+    return code->details ? (const char *)unit_pool(code->details->unit).bytes + code->details->name
+                         : "";
+}
+
+roost_method roost_code_method(const roost_code *code)
+{
+    return record_method(code);
+}
+
+roost_domain *roost_code_domain(const roost_code *code)
+{
+    return slab_of(code)->domain;
+}
+
+void *roost_code_user(const roost_code *code)
+{
+    return code->user;
+}
+
+roost_handle roost_code_handle(const roost_code *code)
+{
+    return (roost_handle){code->range.start, record_serial(code)};
+}
+
+const roost_code *roost_code_function(const roost_code *code)
+{
+    return record_kind(code) == ROOST_CODE_COLD
+               ? code->details->unit->details[code->details->function].record
+               : code;
+}
+
+const void *roost_code_attachment(const roost_code *code, uint32_t type, size_t *size)
+{
+    size_t found_size = 0;
+    const void *found =
+        code->details
+            ? attachment_find(unit_pool(code->details->unit).bytes + code->details->attachments,
+                              type, &found_size)
+            : NULL;
+    if (size) {
+        *size = found_size;
+    }
+    return found;
+}
+
+bool roost_code_frame_row(const roost_code *code, uintptr_t pc, roost_frame_row *row)
+{
+    const uintptr_t offset = pc - code->range.start;
+    if (offset >= code->range.size || !code->details) {
+        return false;
+    }
+    if (record_kind(code) == ROOST_CODE_ENTRY || record_kind(code) == ROOST_CODE_VENEER) {
+        frame_row_at_entry(code->range.start, code->range.size, row);
+        return true;
+    }
+    frame_table table;
+    if (code->details->frame == 0 || !frame_table_open(&table, details_frame(code->details))) {
+        return false;
+    }
+    frame_table_row(&table, frame_table_find(&table, (uint32_t)offset), code->range.start,
+                    code->range.size, row);
+    return true;
+}

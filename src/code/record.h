@@ -1,0 +1,119 @@
+/* Records, and the units that they belong to.
+ *
+ * A record is 48 bytes in a slab of its domain. A lone function or range with no name and no tables
+ * needs nothing more, and is called bare. Any other has details, which lie in one block with the
+ * rest of its unit:
+ *
+ *     code_unit | details of each record | embedded values | pool | frame tables | relocations |
+ * notes */
+#ifndef ROOST_CODE_RECORD_H
+#define ROOST_CODE_RECORD_H
+
+#include "base/buffer.h"
+#include "heap/heap.h"
+#include "index/range_index.h"
+
+#include <roost/code.h>
+
+typedef struct code_unit code_unit;
+
+typedef struct code_details {
+    code_unit *unit;
+    roost_code *record;
+    uint32_t name; /* offsets in the unit's pool */
+    uint32_t attachments;
+    uint32_t frame;    /* the offset in the unit's frame tables plus one, or zero */
+    uint32_t function; /* for a cold part, the index of its function's details */
+    roost_code_kind kind;
+} code_details;
+
+struct code_unit {
+    size_t footprint;
+    heap_block block;               /* for a registered range, that range */
+    roost_reservation *reservation; /* where the block lies, if not directly in the heap */
+    uint32_t record_count;
+    uint32_t unreclaimed; /* how many of the records */
+    uint32_t section_offsets[ROOST_SECTION_DATA];
+    uint32_t section_sizes[ROOST_SECTION_COUNT];
+    uint32_t object_count;
+    uint32_t metadata_count;
+    uint32_t pool_size;
+    uint32_t frames_size;
+    uint32_t notes_size;
+    size_t relocations_size;
+    code_details details[];
+};
+
+#define RECORD_SLOT_BITS 6
+
+struct roost_code {
+    indexed_range range; /* its stamp is the low half of the handle's serial */
+    uint32_t token;
+    unsigned module : 24;
+    unsigned slot : RECORD_SLOT_BITS; /* in its slab */
+    unsigned registered : 1;          /* the memory is the client's */
+    void *user;
+    const code_details *details; /* NULL if it is bare */
+};
+
+static inline roost_code *record_of(const indexed_range *range)
+{
+    return range ? CONTAINER_OF(range, roost_code, range) : NULL;
+}
+
+static inline roost_code_kind record_kind(const roost_code *record)
+{
+    return record->details ? record->details->kind : ROOST_CODE_FUNCTION;
+}
+
+static inline roost_method record_method(const roost_code *record)
+{
+    return (roost_method){record->module, record->token};
+}
+
+/* The memory of the record's whole unit. */
+static inline heap_block record_block(const roost_code *record)
+{
+    if (record->details) {
+        return record->details->unit->block;
+    }
+    const size_t size = align_up(record->range.size, record->registered ? 1 : ROOST_GRANULE);
+    return (heap_block){.code = record->range.start, .code_size = (uint32_t)size};
+}
+
+/* The parts of a unit's block. */
+
+static inline const uintptr_t *unit_embedded(const code_unit *unit)
+{
+    return (const uintptr_t *)(const void *)(unit->details + unit->record_count);
+}
+
+static inline byte_span unit_pool(const code_unit *unit)
+{
+    const uintptr_t *end = unit_embedded(unit) + unit->object_count + unit->metadata_count;
+    return (byte_span){(const uint8_t *)end, unit->pool_size};
+}
+
+static inline byte_span unit_frames(const code_unit *unit)
+{
+    return (byte_span){unit_pool(unit).bytes + unit->pool_size, unit->frames_size};
+}
+
+static inline byte_span unit_relocations(const code_unit *unit)
+{
+    return (byte_span){unit_frames(unit).bytes + unit->frames_size, unit->relocations_size};
+}
+
+static inline byte_span unit_notes(const code_unit *unit)
+{
+    return (byte_span){unit_relocations(unit).bytes + unit->relocations_size, unit->notes_size};
+}
+
+/* The frame tables from this record's on. It has one. */
+static inline byte_span details_frame(const code_details *details)
+{
+    const byte_span frames = unit_frames(details->unit);
+    return (byte_span){frames.bytes + details->frame - 1, frames.size - (details->frame - 1)};
+}
+
+#endif

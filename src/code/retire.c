@@ -1,0 +1,103 @@
+/* Unlinking code, and freeing it once its readers have gone. */
+#include "code/reservation.h"
+#include "code/store.h"
+#include "code/unit.h"
+
+static void retire_record(code_store *store, const roost_code *record)
+{
+    record_slab *slab = slab_of(record);
+    range_index_remove(&store->index, &record->range);
+    if (record->module != 0) {
+        method_table_forget(&slab->domain->methods, &store->lock.allocator, record_method(record),
+                            record);
+    }
+    counters_raise(&store->counters, COUNTER_REMOVALS, record_kind(record) == ROOST_CODE_FUNCTION);
+
+    const unsigned phase = read_sections_phase(&store->readers);
+    if (slab->retired[phase] == 0) {
+        slab->next_retired[phase] = store->retired[phase].slabs;
+        store->retired[phase].slabs = slab;
+    }
+    slab->live &= ~(UINT64_C(1) << record->slot);
+    slab->retired[phase] |= UINT64_C(1) << record->slot;
+}
+
+void store_retire_unit(code_store *store, const roost_code *record)
+{
+    const code_unit *unit = record->details ? record->details->unit : NULL;
+    for (size_t i = 0; i < (unit ? unit->record_count : 1); i++) {
+        retire_record(store, unit ? unit->details[i].record : record);
+    }
+    if (record->registered) {
+        store->registered--;
+    } else if (unit && unit->reservation) {
+        unit->reservation->live_units--;
+    } else {
+        store->unpublished += heap_block_size(record_block(record));
+    }
+}
+
+void store_retire_other(code_store *store, retiree *other)
+{
+    limbo *queue = &store->retired[read_sections_phase(&store->readers)];
+    other->next = queue->others;
+    queue->others = other;
+}
+
+/* A unit's memory goes with the last of its records. */
+static void reclaim_record(code_store *store, const roost_code *record)
+{
+    code_unit *unit = record->details ? record->details->unit : NULL;
+    if (unit && --unit->unreclaimed != 0) {
+        return;
+    }
+    if (unit && unit->reservation) {
+        reservation_vacate(unit->reservation, unit->block);
+    } else if (!record->registered) {
+        store_give_back_locked(store, record_block(record));
+    }
+    unit_destroy(unit, &store->lock.allocator);
+}
+
+static void reclaim_phase(code_store *store, unsigned phase)
+{
+    limbo queue = store->retired[phase];
+    store->retired[phase] = (limbo){0};
+    while (queue.slabs) {
+        record_slab *slab = queue.slabs;
+        const uint64_t slots = slab->retired[phase];
+        queue.slabs = slab->next_retired[phase];
+        slab->retired[phase] = 0;
+        for (uint64_t rest = slots; rest != 0; rest &= rest - 1) {
+            reclaim_record(store, &slab->records[lowest_bit(rest)]);
+        }
+        slabs_give_back(&slab->domain->slabs, &store->lock.allocator, slab, slots);
+    }
+    while (queue.others) {
+        retiree *other = queue.others;
+        queue.others = other->next;
+        other->reclaim(store, other);
+    }
+}
+
+void store_reclaim(code_store *store)
+{
+    while (store_has_retired(store) && read_sections_advance(&store->readers)) {
+        reclaim_phase(store, read_sections_phase(&store->readers));
+    }
+}
+
+roost_status roost_code_free(roost_runtime *runtime, roost_handle handle)
+{
+    code_store *store = store_of(runtime);
+    lock_acquire(&store->lock);
+    const roost_code *record = record_of(range_index_find(&store->index, handle.address));
+    const bool found = record && record_has_handle(record, handle);
+    if (found) {
+        store_retire_unit(store, record);
+        store_reclaim(store);
+    }
+    lock_release(&store->lock);
+    return found ? ROOST_OK
+                 : roost_fail(ROOST_ERROR_GONE, "the code at %#zx is gone", (size_t)handle.address);
+}

@@ -1,0 +1,65 @@
+/* Where records live. A slab holds 64 of one domain's, and each slot is in one of its masks:
+ *
+ *     free --take--> live --retire--> retired[phase] --give back--> free
+ *
+ * So the slabs are also the list of a domain's code and the queue of what awaits reclaiming, and
+ * neither costs a record a link. The caller holds the runtime's lock. */
+#ifndef ROOST_CODE_SLAB_H
+#define ROOST_CODE_SLAB_H
+
+#include "base/list.h"
+#include "code/record.h"
+
+#define SLAB_SLOTS (1 << RECORD_SLOT_BITS)
+
+typedef struct record_slab {
+    list_link link;
+    roost_domain *domain;
+    uint64_t free;
+    uint64_t live;
+    uint64_t retired[2];
+    struct record_slab *next_retired[2];
+    uint64_t era; /* the high half of the serial of every record in it */
+    roost_code records[SLAB_SLOTS];
+} record_slab;
+
+typedef struct slab_set {
+    list_link open; /* those that may take more */
+    list_link closed;
+} slab_set;
+
+static inline record_slab *slab_of(const roost_code *record)
+{
+    return CONTAINER_OF(record - record->slot, record_slab, records);
+}
+
+static inline uint64_t record_serial(const roost_code *record)
+{
+    return slab_of(record)->era << 32 | record->range.stamp;
+}
+
+static inline bool record_has_handle(const roost_code *record, roost_handle handle)
+{
+    return record->range.start == handle.address && record_serial(record) == handle.serial;
+}
+
+void slabs_init(slab_set *slabs);
+
+/* Frees them all, whatever they hold. */
+void slabs_destroy(slab_set *slabs, const roost_allocator *allocator);
+
+/* Makes room for `count` records with this serial. Returns false for lack of memory. */
+bool slabs_prepare(slab_set *slabs, const roost_allocator *allocator, roost_domain *domain,
+                   uint64_t serial, size_t count);
+
+/* Makes a prepared slot live, and says which of its slab's it is. */
+roost_code *slabs_take(slab_set *slabs, unsigned *slot);
+
+/* Frees the slots of a mask, and the slab too if that empties it and there is another with room. */
+void slabs_give_back(slab_set *slabs, const roost_allocator *allocator, record_slab *slab,
+                     uint64_t slots);
+
+/* The slab after `previous`, or NULL. Pass NULL to start. */
+record_slab *slabs_next(const slab_set *slabs, const record_slab *previous);
+
+#endif

@@ -1,0 +1,64 @@
+/* The store's life, and its dealings with the heap. */
+#include "code/store.h"
+
+roost_status store_init(code_store *store, const roost_runtime_options *options)
+{
+    store->allocator = options->allocator;
+    store->count_lookups = options->count_lookups;
+    lock_init(&store->lock, &store->allocator);
+    counters_init(&store->counters);
+    domain_init(&store->root, store, NULL, "root");
+    return heap_init(&store->heap, options, &store->lock.allocator, &store->counters);
+}
+
+void store_destroy(code_store *store)
+{
+    const roost_allocator *allocator = &store->lock.allocator;
+    lock_acquire(&store->lock);
+    heap_abandon(&store->heap);
+    domain_empty(&store->root);
+    store_reclaim(store);
+    slabs_destroy(&store->root.slabs, allocator);
+    modules_destroy(&store->modules, allocator);
+    range_index_destroy(&store->index, allocator);
+    heap_destroy(&store->heap);
+    lock_release(&store->lock);
+    lock_destroy(&store->lock);
+    counters_destroy(&store->counters, &store->allocator);
+}
+
+roost_status store_take_locked(code_store *store, const heap_request *request, heap_block *block)
+{
+    if (UNLIKELY(store_has_retired(store))) {
+        store_reclaim(store);
+    }
+    roost_status status;
+    do {
+        status = heap_allocate(&store->heap, request, block);
+    } while (lock_retry(&store->lock, status));
+    if (status == ROOST_OK) {
+        store->unpublished += heap_block_size(*block);
+    }
+    return status;
+}
+
+roost_status store_take(code_store *store, const heap_request *request, heap_block *block)
+{
+    lock_acquire(&store->lock);
+    const roost_status status = store_take_locked(store, request, block);
+    lock_release(&store->lock);
+    return status;
+}
+
+void store_give_back_locked(code_store *store, heap_block block)
+{
+    store->unpublished -= heap_block_size(block);
+    heap_free(&store->heap, block);
+}
+
+void store_give_back(code_store *store, heap_block block)
+{
+    lock_acquire(&store->lock);
+    store_give_back_locked(store, block);
+    lock_release(&store->lock);
+}

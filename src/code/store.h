@@ -1,0 +1,138 @@
+/* All of a runtime's installed code. One lock covers every change; lookups by PC take none.
+ *
+ * Code arrives in three steps, so that the slow one runs in parallel:
+ *
+ *     store_take       locked      sets memory aside
+ *     (the caller)     unlocked    relocates the bytes and builds the tables
+ *     store_publish    locked      prepares all that can fail, writes the code, and only then links
+ *
+ * It leaves in two. Retiring unlinks it and queues it for the current phase of read sections;
+ * reclaiming frees it when that phase comes round again. Neither needs memory. */
+#ifndef ROOST_CODE_STORE_H
+#define ROOST_CODE_STORE_H
+
+#include "base/lock.h"
+#include "builder/layout.h"
+#include "code/method_table.h"
+#include "code/slab.h"
+#include "index/read_sections.h"
+
+#include <roost/domain.h>
+
+typedef struct code_store code_store;
+
+/* Something other than a record that must outlast the records retired before it. */
+typedef struct retiree {
+    struct retiree *next;
+    void (*reclaim)(code_store *store, struct retiree *self);
+} retiree;
+
+typedef struct limbo {
+    record_slab *slabs;
+    retiree *others;
+} limbo;
+
+struct roost_domain {
+    code_store *store;
+    roost_domain *parent;
+    const char *name;
+    list_link sibling;
+    list_link children;
+    list_link reservations;
+    slab_set slabs;
+    method_table methods;
+    retiree retirement;
+};
+
+typedef struct module_table {
+    buffer modules; /* pointers, by number less one */
+    map by_hash;    /* to the first of a chain */
+} module_table;
+
+/* A roost_runtime begins with this. */
+struct code_store {
+    range_index index;
+    bool count_lookups;
+    read_sections readers;
+    roost_allocator allocator;
+    lock lock;
+    counter_set counters;
+    code_heap heap;
+    module_table modules;
+    roost_domain root;
+    limbo retired[2];
+    uint64_t serial;    /* of the last unit */
+    size_t registered;  /* ranges of the client's in the index */
+    size_t unpublished; /* bytes of heap that no live record owns directly */
+};
+
+static inline code_store *store_of(roost_runtime *runtime)
+{
+    return (code_store *)(void *)runtime;
+}
+
+/* `store` is zeroed. */
+roost_status store_init(code_store *store, const roost_runtime_options *options);
+void store_destroy(code_store *store);
+
+/* These take the lock themselves. */
+
+roost_status store_take(code_store *store, const heap_request *request, heap_block *block);
+
+/* Undoes store_take, for a block that was not published. */
+void store_give_back(code_store *store, heap_block block);
+
+typedef struct publication {
+    roost_domain *domain;
+    heap_block block;     /* from store_take, or in a reservation, or the client's range */
+    const uint8_t *bytes; /* the block's code; NULL for a client's range */
+    code_unit *unit;      /* NULL for a bare record */
+    const record_draft *drafts;
+    size_t draft_count;
+
+    /* Results. */
+    uint64_t serial;
+    const roost_code *first;
+} publication;
+
+/* If this succeeds, the store owns the block and the unit. */
+roost_status store_publish(publication *published);
+
+roost_status store_verify(code_store *store);
+
+/* The caller of these holds the lock. */
+
+roost_status store_take_locked(code_store *store, const heap_request *request, heap_block *block);
+void store_give_back_locked(code_store *store, heap_block block);
+
+/* Retires every record of this one's unit. */
+void store_retire_unit(code_store *store, const roost_code *record);
+
+void store_retire_other(code_store *store, retiree *other);
+
+/* Frees what no reader can still hold. */
+void store_reclaim(code_store *store);
+
+static inline bool store_has_retired(const code_store *store)
+{
+    return store->retired[0].slabs || store->retired[0].others || store->retired[1].slabs ||
+           store->retired[1].others;
+}
+
+/* The domain after `previous` in a walk of `top` and its descendants, children first; or NULL. Pass
+ * NULL to start. */
+roost_domain *domain_next(roost_domain *top, const roost_domain *previous);
+
+void domain_init(roost_domain *domain, code_store *store, roost_domain *parent, const char *name);
+
+/* Retires everything in a domain, and its descendants altogether. */
+void domain_empty(roost_domain *domain);
+
+static inline size_t module_count(const module_table *table)
+{
+    return BUFFER_COUNT(uintptr_t, &table->modules);
+}
+
+void modules_destroy(module_table *table, const roost_allocator *allocator);
+
+#endif

@@ -1,0 +1,129 @@
+/* Making and reading units. */
+#include "code/unit.h"
+
+#include "base/bit_table.h"
+#include "meta/relocation_stream.h"
+
+#include <assert.h>
+
+static uint8_t *put(uint8_t *at, byte_span bytes)
+{
+    return bytes.size == 0 ? at : mempcpy(at, bytes.bytes, bytes.size);
+}
+
+code_unit *unit_create(const roost_allocator *allocator, heap_block block,
+                       const unit_contents *contents)
+{
+    static const uint8_t zeros[POOL_HEADER_SIZE + BIT_TABLE_SLACK];
+    const byte_span pool =
+        contents->pool.size != 0 ? contents->pool : (byte_span){zeros, POOL_HEADER_SIZE};
+    const byte_span parts[] = {contents->objects,       contents->metadata,    pool,
+                               contents->frames,        contents->relocations, contents->notes,
+                               {zeros, BIT_TABLE_SLACK}};
+    size_t footprint = sizeof(code_unit) + contents->draft_count * sizeof(code_details);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        footprint += parts[i].size;
+    }
+    code_unit *unit = allocate(allocator, footprint);
+    if (!unit) {
+        return NULL;
+    }
+    *unit = (code_unit){.footprint = footprint,
+                        .block = block,
+                        .record_count = (uint32_t)contents->draft_count,
+                        .unreclaimed = (uint32_t)contents->draft_count,
+                        .section_sizes[ROOST_SECTION_INSTRUCTIONS] = block.code_size,
+                        .object_count = (uint32_t)(contents->objects.size / sizeof(uintptr_t)),
+                        .metadata_count = (uint32_t)(contents->metadata.size / sizeof(uintptr_t)),
+                        .pool_size = (uint32_t)pool.size,
+                        .frames_size = (uint32_t)contents->frames.size,
+                        .notes_size = (uint32_t)contents->notes.size,
+                        .relocations_size = contents->relocations.size};
+    for (size_t i = 0; i < contents->draft_count; i++) {
+        const record_draft *draft = &contents->drafts[i];
+        unit->details[i] = (code_details){unit,
+                                          NULL,
+                                          draft->described.name,
+                                          draft->described.attachments,
+                                          draft->frame,
+                                          draft->function,
+                                          draft->described.kind};
+    }
+    uint8_t *at = (uint8_t *)(unit->details + unit->record_count);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        at = put(at, parts[i]);
+    }
+    return unit;
+}
+
+roost_extent roost_unit_extent(const roost_code *code)
+{
+    const heap_block block = record_block(code);
+    return (roost_extent){block.code, block.code_size};
+}
+
+roost_extent roost_unit_section(const roost_code *code, roost_section section)
+{
+    if (!code->details) {
+        return section == ROOST_SECTION_INSTRUCTIONS
+                   ? (roost_extent){code->range.start, code->range.size}
+                   : (roost_extent){0};
+    }
+    const code_unit *unit = code->details->unit;
+    if ((unsigned)section >= ROOST_SECTION_COUNT || unit->section_sizes[section] == 0) {
+        return (roost_extent){0};
+    }
+    return (roost_extent){section == ROOST_SECTION_DATA
+                              ? unit->block.data
+                              : unit->block.code + unit->section_offsets[section],
+                          unit->section_sizes[section]};
+}
+
+const uintptr_t *roost_unit_objects(const roost_code *code, size_t *count)
+{
+    *count = code->details ? code->details->unit->object_count : 0;
+    return *count != 0 ? unit_embedded(code->details->unit) : NULL;
+}
+
+const uintptr_t *roost_unit_metadata(const roost_code *code, size_t *count)
+{
+    *count = code->details ? code->details->unit->metadata_count : 0;
+    return *count != 0 ? unit_embedded(code->details->unit) + code->details->unit->object_count
+                       : NULL;
+}
+
+typedef struct relocation_cursor {
+    byte_span rest;
+    relocation_context context;
+    const uintptr_t *embedded;
+} relocation_cursor;
+
+static_assert(sizeof(relocation_cursor) <= sizeof(roost_relocation_iterator), "the cursor fits");
+
+void roost_relocations_begin(const roost_code *code, roost_relocation_iterator *iterator)
+{
+    relocation_cursor cursor = {0};
+    if (code->details) {
+        const code_unit *unit = code->details->unit;
+        cursor = (relocation_cursor){unit_relocations(unit),
+                                     relocation_context_at(unit->block.code), unit_embedded(unit)};
+    }
+    memcpy(iterator, &cursor, sizeof cursor);
+}
+
+bool roost_relocations_next(roost_relocation_iterator *iterator, roost_relocation *relocation)
+{
+    relocation_cursor cursor;
+    memcpy(&cursor, iterator, sizeof cursor);
+    if (cursor.rest.size == 0) {
+        return false;
+    }
+    byte_reader reader = reader_over(cursor.rest);
+    relocation_read(&reader, &cursor.context, relocation);
+    if (target_is_embedded(relocation->target.kind)) {
+        relocation->target.value = cursor.embedded[relocation->target.value];
+    }
+    cursor.rest = (byte_span){reader.at, reader.left};
+    memcpy(iterator, &cursor, sizeof cursor);
+    return true;
+}

@@ -1,0 +1,183 @@
+/* Checking that the heap, the index, the records and their tables agree. */
+#include "arch/field.h"
+#include "code/reservation.h"
+#include "code/store.h"
+#include "meta/frame_table.h"
+#include "meta/notes.h"
+#include "meta/relocation_stream.h"
+
+/* What the domains' records add up to. */
+typedef struct totals {
+    size_t records;
+    size_t functions;
+    size_t registered;
+    size_t heap_bytes;
+} totals;
+
+static bool block_holds(heap_block block, uintptr_t start, size_t size)
+{
+    return (start >= block.code && start + size <= block.code + block.code_size) ||
+           (start >= block.data && start + size <= block.data + block.data_size);
+}
+
+/* Code cannot change, so each field in it must still hold what its relocation says. */
+static bool field_is_intact(const code_unit *unit, const roost_relocation *relocation)
+{
+    const field_format *format = field_format_of(relocation->field);
+    uintptr_t target = relocation->target.value;
+    if (!block_holds(unit->block, relocation->place, format->size)) {
+        return false;
+    }
+    if (target_is_embedded(relocation->target.kind)) {
+        if (target >= (size_t)unit->object_count + unit->metadata_count) {
+            return false;
+        }
+        target = unit_embedded(unit)[target];
+    }
+    if (relocation->place - unit->block.data < unit->block.data_size) {
+        return true;
+    }
+    target = relocation->veneer != 0 ? relocation->veneer
+                                     : target + (uintptr_t)relocation->target.addend;
+    uint8_t expected[sizeof(uint64_t)];
+    memcpy(expected, (const void *)relocation->place, format->size);
+    return field_encode(format, expected, relocation->place, target) &&
+           memcmp(expected, (const void *)relocation->place, format->size) == 0;
+}
+
+static const char *fault_in_unit(const code_unit *unit)
+{
+    byte_reader reader = reader_over(unit_relocations(unit));
+    relocation_context context = relocation_context_at(unit->block.code);
+    while (reader.left != 0) {
+        roost_relocation relocation;
+        relocation_read(&reader, &context, &relocation);
+        if (reader.failed || !field_is_intact(unit, &relocation)) {
+            return "disagrees with its relocations";
+        }
+    }
+    reader = reader_over(unit_notes(unit));
+    for (note found; note_read(&reader, &found);) {
+        reader.failed |= found.position.offset > unit->section_sizes[found.position.section];
+    }
+    return reader.failed ? "has damaged comments" : NULL;
+}
+
+static const char *fault_in_details(const roost_code *record)
+{
+    const code_details *details = record->details;
+    const code_unit *unit = details->unit;
+    if (details->record != record || unit->unreclaimed != unit->record_count ||
+        details->function >= unit->record_count ||
+        !block_holds(unit->block, record->range.start, record->range.size)) {
+        return "is at odds with its unit";
+    }
+    if (!description_verify(unit_pool(unit), details->name, details->attachments)) {
+        return "has a damaged name or attachments";
+    }
+    if (details->frame != 0 && (details->frame > unit->frames_size ||
+                                !frame_table_verify(details_frame(details), record->range.size))) {
+        return "has damaged frame rules";
+    }
+    return details == unit->details ? fault_in_unit(unit) : NULL;
+}
+
+static roost_status verify_record(const code_store *store, const roost_code *record, totals *sum)
+{
+    const char *fault = NULL;
+    if (!range_index_leads_to(&store->index, &record->range)) {
+        fault = "is missing from the index";
+    } else if (!record->registered && !heap_holds(&store->heap, record_block(record))) {
+        fault = "lies in free memory";
+    } else if (record->details) {
+        fault = fault_in_details(record);
+    }
+    if (fault) {
+        return roost_fail(ROOST_ERROR_CORRUPT, "the code at %#zx %s", (size_t)record->range.start,
+                          fault);
+    }
+    const code_unit *unit = record->details ? record->details->unit : NULL;
+    const bool owns_block =
+        !record->registered && (!unit || (record->details == unit->details && !unit->reservation));
+    sum->records++;
+    sum->functions += record_kind(record) == ROOST_CODE_FUNCTION;
+    sum->registered += record->registered;
+    sum->heap_bytes += owns_block ? heap_block_size(record_block(record)) : 0;
+    return ROOST_OK;
+}
+
+static bool methods_are_live(const roost_domain *domain)
+{
+    const map *pages = &domain->methods.pages;
+    for (size_t i = 0; i < map_capacity(pages); i++) {
+        const method_page *page = (const method_page *)pages->slots[i].value;
+        for (size_t j = 0; page && j < METHOD_PAGE_SIZE; j++) {
+            const roost_code *code = page->code[j];
+            if (code &&
+                (slab_of(code)->domain != domain || !(slab_of(code)->live >> code->slot & 1) ||
+                 method_table_get(&domain->methods, record_method(code)) != code)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static roost_status verify_domain(const roost_domain *domain, totals *sum)
+{
+    roost_status status = ROOST_OK;
+    for (const record_slab *slab = NULL; (slab = slabs_next(&domain->slabs, slab));) {
+        if (slab->domain != domain ||
+            (slab->free ^ slab->live ^ slab->retired[0] ^ slab->retired[1]) != UINT64_MAX) {
+            return roost_fail(ROOST_ERROR_CORRUPT, "the domain '%s' has lost track of a record",
+                              domain->name);
+        }
+        for (uint64_t rest = slab->live; rest != 0 && status == ROOST_OK; rest &= rest - 1) {
+            status = verify_record(domain->store, &slab->records[lowest_bit(rest)], sum);
+        }
+    }
+    if (status == ROOST_OK && !methods_are_live(domain)) {
+        return roost_fail(ROOST_ERROR_CORRUPT, "the domain '%s' gives a method the wrong code",
+                          domain->name);
+    }
+    return status;
+}
+
+static roost_status verify_totals(const code_store *store, totals sum)
+{
+    size_t indexed = 0;
+    for (const indexed_range *range = NULL;
+         (range =
+              range_index_first(&store->index, range ? range_end(range) : 0, ROOST_MAX_ADDRESS));) {
+        indexed++;
+    }
+    if (indexed != sum.records || sum.registered != store->registered) {
+        return roost_fail(ROOST_ERROR_CORRUPT, "the index holds %zu records, but the domains %zu",
+                          indexed, sum.records);
+    }
+    if (sum.functions != counters_get(&store->counters, COUNTER_INSTALLS) -
+                             counters_get(&store->counters, COUNTER_REMOVALS)) {
+        return fail(ROOST_ERROR_CORRUPT,
+                    "the counts of installs and removals disagree with the records");
+    }
+    if (sum.heap_bytes + store->unpublished != counters_get(&store->counters, COUNTER_HEAP_USED)) {
+        return fail(ROOST_ERROR_CORRUPT, "the heap has memory in use that nothing owns");
+    }
+    return ROOST_OK;
+}
+
+roost_status store_verify(code_store *store)
+{
+    totals sum = {0};
+    lock_acquire(&store->lock);
+    roost_status status = heap_verify(&store->heap);
+    for (const roost_domain *domain = NULL;
+         status == ROOST_OK && (domain = domain_next(&store->root, domain));) {
+        status = verify_domain(domain, &sum);
+    }
+    if (status == ROOST_OK) {
+        status = verify_totals(store, sum);
+    }
+    lock_release(&store->lock);
+    return status;
+}

@@ -1,0 +1,218 @@
+/* The bitmap allocator. */
+#include "heap/area.h"
+
+#include "base/bitmap.h"
+#include "os/address_space.h"
+
+#define BLOCK_GRANULES 4096
+#define ROOM_UNKNOWN UINT32_MAX
+
+static size_t granule_count(const area *space)
+{
+    return space->size / ROOST_GRANULE;
+}
+
+static size_t block_count(size_t size)
+{
+    return align_up(size / ROOST_GRANULE, BLOCK_GRANULES) / BLOCK_GRANULES;
+}
+
+static size_t granule_at(const area *space, uintptr_t address)
+{
+    return (address - space->start) / ROOST_GRANULE;
+}
+
+static uintptr_t address_of(const area *space, size_t granule)
+{
+    return space->start + granule * ROOST_GRANULE;
+}
+
+static size_t page_at(const area *space, uintptr_t address)
+{
+    return (address - space->start) >> space->page_shift;
+}
+
+static bool page_is_empty(const area *space, size_t page)
+{
+    const size_t granules = ((size_t)1 << space->page_shift) / ROOST_GRANULE;
+    return bitmap_all(space->granules, page * granules, (page + 1) * granules, false);
+}
+
+size_t area_table_size(size_t size)
+{
+    return bitmap_bytes(size / ROOST_GRANULE) + bitmap_bytes(size / page_size()) +
+           align_up(block_count(size) * sizeof(uint32_t), 8);
+}
+
+void area_init(area *space, uintptr_t start, size_t size, uint64_t *tables)
+{
+    *space = (area){.start = start,
+                    .size = size,
+                    .most_room = ROOM_UNKNOWN,
+                    .page_shift = lowest_bit(page_size())};
+    space->granules = tables;
+    space->pages = space->granules + bitmap_bytes(size / ROOST_GRANULE) / 8;
+    space->room = (uint32_t *)(space->pages + bitmap_bytes(size / page_size()) / 8);
+    for (size_t block = 0; block < block_count(size); block++) {
+        space->room[block] = ROOM_UNKNOWN;
+    }
+}
+
+static uintptr_t find_in_block(area *space, size_t block, size_t size, size_t alignment,
+                               size_t spare)
+{
+    const size_t block_end = size_min((block + 1) * BLOCK_GRANULES, granule_count(space));
+    uint32_t longest = 0;
+    size_t run = block * BLOCK_GRANULES;
+    while ((run = bitmap_find(space->granules, run, block_end, false)) < block_end) {
+        const uintptr_t candidate = align_up(address_of(space, run), alignment);
+        const size_t needed_end = granule_at(space, candidate + size);
+        const size_t end =
+            bitmap_find(space->granules, run, size_min(needed_end, granule_count(space)), true);
+        if (end != needed_end) {
+            longest = (uint32_t)size_max(longest, end - run);
+            run = end;
+        } else if (area_missing(space, candidate, size) > spare) {
+            /* Later in the run there may be a page that is held already. */
+            longest = ROOM_UNKNOWN;
+            run = granule_at(space, align_up(candidate + 1, (size_t)1 << space->page_shift));
+        } else {
+            return candidate;
+        }
+    }
+    space->room[block] = longest;
+    return 0;
+}
+
+uintptr_t area_find(area *space, size_t size, size_t alignment, size_t spare)
+{
+    const size_t granules = size / ROOST_GRANULE;
+    if (granules > space->most_room || size > space->size - space->used) {
+        return 0;
+    }
+    uint32_t most = 0;
+    for (size_t block = 0; block < block_count(space->size); block++) {
+        if (space->room[block] >= granules) {
+            const uintptr_t found = find_in_block(space, block, size, alignment, spare);
+            if (found != 0) {
+                return found;
+            }
+        }
+        most = (uint32_t)size_max(most, space->room[block]);
+    }
+    space->most_room = most;
+    return 0;
+}
+
+uintptr_t area_free_until(const area *space, uintptr_t address, size_t most)
+{
+    const size_t limit = size_min(granule_at(space, address + most), granule_count(space));
+    return address_of(space, bitmap_find(space->granules, granule_at(space, address), limit, true));
+}
+
+void area_take(area *space, uintptr_t address, size_t size)
+{
+    const size_t first = granule_at(space, address);
+    bitmap_assign(space->granules, first, first + size / ROOST_GRANULE, true);
+    space->used += size;
+}
+
+/* Lifts the bound of every block that the freed range, or the free run before it, touches. */
+static void lift_bounds(area *space, size_t first, size_t end)
+{
+    size_t block = first / BLOCK_GRANULES;
+    while (block > 0 && bitmap_all(space->granules, block * BLOCK_GRANULES - 1, first, false)) {
+        first = block * BLOCK_GRANULES;
+        block--;
+    }
+    for (; block * BLOCK_GRANULES < end; block++) {
+        space->room[block] = ROOM_UNKNOWN;
+    }
+    space->most_room = ROOM_UNKNOWN;
+}
+
+size_t area_give_back(area *space, uintptr_t address, size_t size)
+{
+    const size_t first = granule_at(space, address);
+    const size_t end = first + size / ROOST_GRANULE;
+    bitmap_assign(space->granules, first, end, false);
+    space->used -= size;
+    lift_bounds(space, first, end);
+
+    size_t emptied = 0;
+    for (size_t page = page_at(space, address); page <= page_at(space, address + size - 1);
+         page++) {
+        emptied += page_is_empty(space, page);
+    }
+    return emptied << space->page_shift;
+}
+
+bool area_is_taken(const area *space, uintptr_t address, size_t size)
+{
+    return bitmap_all(space->granules, granule_at(space, address),
+                      granule_at(space, address + size), true);
+}
+
+size_t area_missing(const area *space, uintptr_t address, size_t size)
+{
+    size_t missing = 0;
+    for (size_t page = page_at(space, address); page <= page_at(space, address + size - 1);
+         page++) {
+        missing += !bitmap_test(space->pages, page);
+    }
+    return missing << space->page_shift;
+}
+
+void area_set_resident(area *space, uintptr_t address, size_t size, bool resident)
+{
+    bitmap_assign(space->pages, page_at(space, address), page_at(space, address + size - 1) + 1,
+                  resident);
+}
+
+size_t area_next_resident(const area *space, uintptr_t *address, bool only_empty)
+{
+    const size_t pages = space->size >> space->page_shift;
+    size_t first = bitmap_find(space->pages, page_at(space, *address), pages, true);
+    while (first < pages && only_empty && !page_is_empty(space, first)) {
+        first = bitmap_find(space->pages, first + 1, pages, true);
+    }
+    size_t end = first;
+    while (end < pages && bitmap_test(space->pages, end) &&
+           (!only_empty || page_is_empty(space, end))) {
+        end++;
+    }
+    *address = space->start + (first << space->page_shift);
+    return (end - first) << space->page_shift;
+}
+
+static bool bounds_hold(const area *space)
+{
+    const size_t count = granule_count(space);
+    for (size_t run = 0; (run = bitmap_find(space->granules, run, count, false)) < count;) {
+        const size_t end = bitmap_find(space->granules, run, count, true);
+        for (; run < end; run = size_min(end, align_up(run + 1, BLOCK_GRANULES))) {
+            if (end - run > size_min(space->room[run / BLOCK_GRANULES], space->most_room)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+roost_status area_verify(const area *space)
+{
+    const char *fault = NULL;
+    if (bitmap_count(space->granules, 0, granule_count(space)) * ROOST_GRANULE != space->used) {
+        fault = "miscounts the bytes in use";
+    } else if (!bounds_hold(space)) {
+        fault = "has free space that a search would skip";
+    }
+    for (size_t page = 0; page < space->size >> space->page_shift; page++) {
+        if (!bitmap_test(space->pages, page) && !page_is_empty(space, page)) {
+            fault = "uses a page that it gave back";
+        }
+    }
+    return fault
+               ? roost_fail(ROOST_ERROR_CORRUPT, "the heap at %#zx %s", (size_t)space->start, fault)
+               : ROOST_OK;
+}

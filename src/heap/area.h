@@ -1,0 +1,56 @@
+/* Which granules of one range of addresses are in use, and which of its pages are held.
+ *
+ * There is a bit for each granule, so free neighbours coalesce by themselves and freeing needs no
+ * memory. Searching is first fit by address, which keeps code dense. To skip full stretches, each
+ * block of 64 KiB has a bound on the largest allocation that can start in it: a free lifts the
+ * bound, and a search that fails there makes it exact again. */
+#ifndef ROOST_HEAP_AREA_H
+#define ROOST_HEAP_AREA_H
+
+#include <roost/status.h>
+
+typedef struct area {
+    uintptr_t start;
+    size_t size;
+    size_t used;        /* bytes */
+    uint64_t *granules; /* set: in use */
+    uint64_t *pages;    /* set: resident; every page with a granule in use is */
+    uint32_t *room;     /* for each block, in granules */
+    uint32_t most_room; /* a bound on all of those */
+    unsigned page_shift;
+} area;
+
+/* The bytes of bookkeeping for an area of `size` bytes: a multiple of 8. */
+size_t area_table_size(size_t size);
+
+/* `tables` is zeroed and outlives the area. `size` is a multiple of the page size, or zero. */
+void area_init(area *space, uintptr_t start, size_t size, uint64_t *tables);
+
+/* Every range below starts and ends on a granule, inside the area. */
+
+/* The lowest free range that would make at most `spare` more bytes resident, or zero. */
+uintptr_t area_find(area *space, size_t size, size_t alignment, size_t spare);
+
+/* The end of the free run that starts at `address`, looking no further than `most` bytes. */
+uintptr_t area_free_until(const area *space, uintptr_t address, size_t most);
+
+void area_take(area *space, uintptr_t address, size_t size);
+
+/* Frees a range, and returns the bytes of the pages that it leaves empty. */
+size_t area_give_back(area *space, uintptr_t address, size_t size);
+
+bool area_is_taken(const area *space, uintptr_t address, size_t size);
+
+/* The bytes of the pages under a range that are not resident. */
+size_t area_missing(const area *space, uintptr_t address, size_t size);
+
+/* Marks the pages under a range. */
+void area_set_resident(area *space, uintptr_t address, size_t size, bool resident);
+
+/* Finds the next run of resident pages at or after `*address`, of empty ones only if `only_empty`.
+ * Moves `*address` to its start and returns its size, or zero. */
+size_t area_next_resident(const area *space, uintptr_t *address, bool only_empty);
+
+roost_status area_verify(const area *space);
+
+#endif

@@ -1,0 +1,156 @@
+/* Mapping chunks, writing to them, and parting them from another process's after a fork. */
+#include "heap/chunk.h"
+
+#include "arch/arch.h"
+#include "base/error.h"
+#include "base/numbers.h"
+#include "os/address_space.h"
+
+/* Zeroing this many pages by hand would touch memory that may never have been used. */
+#define DISCARD_INSTEAD_OF_ZEROING 16
+
+static size_t footprint(size_t code_size, size_t data_size)
+{
+    return sizeof(heap_chunk) + area_table_size(code_size) + area_table_size(data_size);
+}
+
+static roost_status map_chunk(code_pages *pages, page_scheme scheme, chunk_shape shape,
+                              roost_window window)
+{
+    const size_t size = shape.code_size + shape.data_size;
+    uintptr_t start;
+    roost_status status = address_space_reserve(size, shape.alignment, window, &start);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    status = data_pages_map(start + shape.code_size, shape.data_size);
+    if (status == ROOST_OK) {
+        status = code_pages_map(pages, scheme, start, shape.code_size);
+    }
+    if (status != ROOST_OK) {
+        address_space_release(start, size);
+    }
+    return status;
+}
+
+roost_status chunk_create(page_scheme scheme, chunk_shape shape, roost_window window,
+                          const roost_allocator *allocator, heap_chunk **chunk)
+{
+    const size_t size = footprint(shape.code_size, shape.data_size);
+    heap_chunk *fresh = allocate_zeroed(allocator, size);
+    if (!fresh) {
+        return fail_memory();
+    }
+    const roost_status status = map_chunk(&fresh->pages, scheme, shape, window);
+    if (status != ROOST_OK) {
+        release(allocator, fresh, size);
+        return status;
+    }
+    area_init(&fresh->code, fresh->pages.start, shape.code_size, fresh->tables);
+    area_init(&fresh->data, fresh->pages.start + shape.code_size, shape.data_size,
+              fresh->tables + area_table_size(shape.code_size) / sizeof(uint64_t));
+    *chunk = fresh;
+    return ROOST_OK;
+}
+
+void chunk_destroy(heap_chunk *chunk, const roost_allocator *allocator)
+{
+    code_pages_close(&chunk->pages);
+    address_space_release(chunk->code.start, chunk_size(chunk));
+    release(allocator, chunk, footprint(chunk->code.size, chunk->data.size));
+}
+
+/* Neither process ever writes to frozen pages, so they can be copied while either runs them. */
+static roost_status thaw(heap_chunk *chunk)
+{
+    code_pages fresh;
+    roost_status status = code_pages_map(&fresh, chunk->pages.scheme, 0, chunk->code.size);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    uintptr_t at = chunk->code.start;
+    for (size_t size; (size = area_next_resident(&chunk->code, &at, false)) != 0; at += size) {
+        code_pages_copy_in(&fresh, at - chunk->code.start, (const uint8_t *)at, size);
+    }
+    status = code_pages_replace(&chunk->pages, &fresh);
+    chunk->frozen = status != ROOST_OK;
+    return status;
+}
+
+roost_status chunk_write(heap_chunk *chunk, uintptr_t address, const uint8_t *bytes, size_t size)
+{
+    const roost_status status = chunk->frozen ? thaw(chunk) : ROOST_OK;
+    return status == ROOST_OK ? code_pages_write(&chunk->pages, address, bytes, size) : status;
+}
+
+static void zero_data(uintptr_t start, uintptr_t end)
+{
+    const uintptr_t first_page = align_up(start, page_size());
+    const uintptr_t last_page = align_down(end, page_size());
+    if (first_page + DISCARD_INSTEAD_OF_ZEROING * page_size() <= last_page) {
+        memset((void *)start, 0, first_page - start);
+        data_pages_discard(first_page, last_page - first_page);
+        start = last_page;
+    }
+    memset((void *)start, 0, end - start);
+}
+
+/* Freeing cannot fail, so when the traps cannot be written the dead code stays as it is. */
+static void trap_code(heap_chunk *chunk, uintptr_t start, uintptr_t end)
+{
+    if (!chunk->frozen || thaw(chunk) == ROOST_OK) {
+        code_pages_fill(&chunk->pages, start, ARCH_TRAP_BYTE, end - start);
+    }
+}
+
+void chunk_erase(heap_chunk *chunk, uintptr_t address, size_t size)
+{
+    const bool is_data = address >= chunk->data.start;
+    const area *space = is_data ? &chunk->data : &chunk->code;
+    const uintptr_t end = address + size;
+    for (uintptr_t start = address; start < end;) {
+        const bool resident = area_missing(space, start, 1) == 0;
+        uintptr_t stop = start;
+        while (stop < end && (area_missing(space, stop, 1) == 0) == resident) {
+            stop = size_min(end, align_up(stop + 1, page_size()));
+        }
+        if (resident && is_data) {
+            zero_data(start, stop);
+        } else if (resident) {
+            trap_code(chunk, start, stop);
+        }
+        start = stop;
+    }
+}
+
+static size_t discard_empty(heap_chunk *chunk, area *space)
+{
+    size_t discarded = 0;
+    uintptr_t at = space->start;
+    for (size_t size; (size = area_next_resident(space, &at, true)) != 0; at += size) {
+        if (space == &chunk->data) {
+            data_pages_discard(at, size);
+        } else if (!chunk->frozen) { /* the other process may be using them; a thaw drops them */
+            code_pages_discard(&chunk->pages, at, size);
+        }
+        area_set_resident(space, at, size, false);
+        discarded += size;
+    }
+    return discarded;
+}
+
+size_t chunk_discard_empty_pages(heap_chunk *chunk)
+{
+    chunk->may_have_empty = false;
+    return discard_empty(chunk, &chunk->code) + discard_empty(chunk, &chunk->data);
+}
+
+static size_t resident_in(const area *space)
+{
+    return space->size == 0 ? 0 : space->size - area_missing(space, space->start, space->size);
+}
+
+size_t chunk_resident(const heap_chunk *chunk)
+{
+    return resident_in(&chunk->code) + resident_in(&chunk->data);
+}

@@ -1,0 +1,403 @@
+/* Choosing where code goes, and what to give back. */
+#include "heap/heap.h"
+
+#include "arch/arch.h"
+#include "base/error.h"
+#include "base/window.h"
+#include "os/address_space.h"
+#include "os/barrier.h"
+
+#define KIB ((size_t)1024)
+/* Large enough for few mappings, and small enough to copy quickly after a fork. */
+#define CHUNK_CODE_SIZE (2048 * KIB)
+#define CHUNK_DATA_SIZE (1024 * KIB)
+#define CURSOR_RUN (64 * KIB)
+/* Empty pages go back in batches, so that freeing and installing in turn makes few system calls. */
+#define EMPTIED_BEFORE_TRIM (256 * KIB)
+
+/* Where a request would go. */
+typedef struct placement {
+    heap_chunk *chunk;
+    uintptr_t code;
+    uintptr_t data;
+} placement;
+
+static heap_chunk **chunks_of(const code_heap *heap)
+{
+    return BUFFER_ITEMS(heap_chunk *, &heap->chunks);
+}
+
+static size_t chunk_count(const code_heap *heap)
+{
+    return heap->chunks.size / sizeof(uintptr_t);
+}
+
+/* The index of the first chunk that ends above `address`. */
+static size_t first_chunk_above(const code_heap *heap, uintptr_t address)
+{
+    size_t low = 0;
+    size_t high = chunk_count(heap);
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const heap_chunk *chunk = chunks_of(heap)[middle];
+        if (chunk->code.start + chunk_size(chunk) <= address) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+static heap_chunk *chunk_holding(const code_heap *heap, uintptr_t address)
+{
+    if (heap->current && address - heap->current->code.start < chunk_size(heap->current)) {
+        return heap->current;
+    }
+    return chunks_of(heap)[first_chunk_above(heap, address)];
+}
+
+roost_status heap_init(code_heap *heap, const roost_runtime_options *options,
+                       const roost_allocator *allocator, counter_set *counters)
+{
+    *heap = (code_heap){.allocator = allocator,
+                        .counters = counters,
+                        .budget = options->budget != 0 ? options->budget : SIZE_MAX,
+                        .preferred = WINDOW_ANYWHERE};
+    if (options->near != 0) {
+        /* Half the reach, so that code in the window also reaches other code in it. */
+        heap->preferred = window_open(window_around(options->near, ARCH_BRANCH_REACH / 2));
+    }
+    return page_scheme_choose(options->backend, &heap->scheme);
+}
+
+void heap_abandon(code_heap *heap)
+{
+    heap->abandoned = true;
+}
+
+void heap_destroy(code_heap *heap)
+{
+    for (size_t i = 0; i < chunk_count(heap); i++) {
+        chunk_destroy(chunks_of(heap)[i], heap->allocator);
+    }
+    buffer_release(&heap->chunks, heap->allocator);
+}
+
+static size_t spare_budget(const code_heap *heap)
+{
+    return heap->budget - counters_get(heap->counters, COUNTER_HEAP_RESIDENT);
+}
+
+static bool chunk_lies_in(const heap_chunk *chunk, roost_window window)
+{
+    return window_holds(window, chunk->code.start, chunk_size(chunk));
+}
+
+/* Completes a placement whose code has been chosen. */
+static bool place_data(const code_heap *heap, const heap_request *request, placement *place)
+{
+    const size_t missing = request->code_size == 0
+                               ? 0
+                               : area_missing(&place->chunk->code, place->code, request->code_size);
+    if (missing > spare_budget(heap)) {
+        return false;
+    }
+    if (request->data_size != 0) {
+        place->data = area_find(&place->chunk->data, request->data_size, request->data_alignment,
+                                spare_budget(heap) - missing);
+    }
+    return request->data_size == 0 || place->data != 0;
+}
+
+static bool place_at_cursor(const code_heap *heap, const heap_request *request, placement *place)
+{
+    *place = (placement){heap->current, align_up(heap->cursor, request->code_alignment), 0};
+    return heap->current && request->code_size != 0 && !request->adjacent &&
+           place->code + request->code_size <= heap->cursor_end &&
+           chunk_lies_in(heap->current, request->window) && place_data(heap, request, place);
+}
+
+static bool place_in_chunk(const code_heap *heap, heap_chunk *chunk, const heap_request *request,
+                           placement *place)
+{
+    *place = (placement){.chunk = chunk};
+    if (request->code_size != 0) {
+        place->code = area_find(&chunk->code, request->code_size, request->code_alignment,
+                                spare_budget(heap));
+    }
+    return (request->code_size == 0 || place->code != 0) && place_data(heap, request, place);
+}
+
+static roost_status add_chunk(code_heap *heap, chunk_shape shape, roost_window window,
+                              heap_chunk **chunk)
+{
+    if (!buffer_reserve(&heap->chunks, heap->allocator, sizeof(uintptr_t))) {
+        return fail_memory();
+    }
+    const roost_status status = chunk_create(heap->scheme, shape, window, heap->allocator, chunk);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    const size_t at = first_chunk_above(heap, (*chunk)->code.start);
+    memmove(&chunks_of(heap)[at + 1], &chunks_of(heap)[at],
+            (chunk_count(heap) - at) * sizeof(uintptr_t));
+    chunks_of(heap)[at] = *chunk;
+    heap->chunks.size += sizeof(uintptr_t);
+    counters_raise(heap->counters, COUNTER_HEAP_CHUNKS, 1);
+    return ROOST_OK;
+}
+
+static roost_status place_in_new_chunk(code_heap *heap, const heap_request *request,
+                                       roost_window window, placement *place)
+{
+    const size_t code_pages_size = align_up(request->code_size, page_size());
+    const size_t data_pages_size = align_up(request->data_size, page_size());
+    if (code_pages_size + data_pages_size > spare_budget(heap)) {
+        return roost_fail(ROOST_ERROR_BUDGET,
+                          "the code heap's budget of %zu bytes has no room for %zu more",
+                          heap->budget, request->code_size + request->data_size);
+    }
+    const size_t data_start = size_max(request->data_alignment, page_size());
+    const chunk_shape exact = {align_up(size_max(code_pages_size, 1), data_start), data_pages_size,
+                               size_max(request->code_alignment, request->data_alignment)};
+    const chunk_shape usual = {size_max(exact.code_size, CHUNK_CODE_SIZE),
+                               size_max(exact.data_size, CHUNK_DATA_SIZE), exact.alignment};
+
+    heap_chunk *chunk = NULL;
+    roost_status status = add_chunk(heap, request->adjacent ? exact : usual, window, &chunk);
+    if (status == ROOST_ERROR_REACH && !window_is_anywhere(request->window)) {
+        status = add_chunk(heap, exact, window, &chunk);
+    }
+    if (status == ROOST_OK) {
+        *place = (placement){chunk, chunk->code.start, chunk->data.start};
+    }
+    return status;
+}
+
+static bool place_in_any_chunk(const code_heap *heap, const heap_request *request,
+                               roost_window window, placement *place)
+{
+    for (size_t i = 0; i < chunk_count(heap) && !request->adjacent; i++) {
+        heap_chunk *chunk = chunks_of(heap)[i];
+        if (chunk_lies_in(chunk, window) && place_in_chunk(heap, chunk, request, place)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static roost_status search(code_heap *heap, const heap_request *request, placement *place)
+{
+    if (window_is_anywhere(request->window) && !window_is_anywhere(heap->preferred)) {
+        if (place_in_any_chunk(heap, request, heap->preferred, place)) {
+            return ROOST_OK;
+        }
+        if (!heap->preferred_is_full) {
+            const roost_status status = place_in_new_chunk(heap, request, heap->preferred, place);
+            if (status != ROOST_ERROR_REACH && status != ROOST_ERROR_BUDGET) {
+                return status;
+            }
+            heap->preferred_is_full = status == ROOST_ERROR_REACH;
+        }
+    }
+    return place_in_any_chunk(heap, request, request->window, place)
+               ? ROOST_OK
+               : place_in_new_chunk(heap, request, request->window, place);
+}
+
+static roost_status move_cursor(code_heap *heap, const heap_request *request, placement *place)
+{
+    roost_status status = search(heap, request, place);
+    if (status == ROOST_ERROR_BUDGET) {
+        heap_trim(heap);
+        status = search(heap, request, place);
+    }
+    if (status == ROOST_OK && request->code_size != 0) {
+        heap->current = place->chunk;
+        heap->cursor_end =
+            area_free_until(&place->chunk->code, place->code, request->code_size + CURSOR_RUN);
+        heap->barrier_due |= heap->code_freed;
+        heap->code_freed = false;
+    }
+    return status;
+}
+
+static void hold_pages(code_heap *heap, area *space, uintptr_t address, size_t size)
+{
+    counters_raise(heap->counters, COUNTER_HEAP_RESIDENT, area_missing(space, address, size));
+    area_set_resident(space, address, size, true);
+}
+
+/* Page faults are most of the cost of installing, so take a few pages at a time: more as the heap
+ * grows, and none beyond what was asked for under a budget. */
+static void hold_code_pages(code_heap *heap, heap_chunk *chunk, uintptr_t address, size_t size)
+{
+    uintptr_t end = address + size;
+    if (heap->budget == SIZE_MAX) {
+        end = size_min(heap->cursor_end, end + counters_get(heap->counters, COUNTER_HEAP_USED) / 8);
+    }
+    hold_pages(heap, &chunk->code, address, end - address);
+    chunk->may_have_empty = true;
+
+    const uintptr_t first = align_down(address, page_size());
+    if (!chunk->frozen && end - first > 2 * page_size()) {
+        code_pages_populate(&chunk->pages, first, align_up(end, page_size()) - first);
+    }
+}
+
+roost_status heap_allocate(code_heap *heap, const heap_request *request, heap_block *block)
+{
+    placement place;
+    if (!place_at_cursor(heap, request, &place)) {
+        const roost_status status = move_cursor(heap, request, &place);
+        if (status != ROOST_OK) {
+            return status;
+        }
+    }
+    *block = (heap_block){0, 0, (uint32_t)request->code_size, (uint32_t)request->data_size};
+    if (request->code_size != 0) {
+        block->code = place.code;
+        heap->cursor = place.code + request->code_size;
+        area_take(&place.chunk->code, place.code, request->code_size);
+        if (request->sparse) {
+            hold_pages(heap, &place.chunk->code, place.code, request->code_size);
+        } else if (area_missing(&place.chunk->code, place.code, request->code_size) != 0) {
+            hold_code_pages(heap, place.chunk, place.code, request->code_size);
+        }
+    }
+    if (request->data_size != 0) {
+        block->data = place.data;
+        area_take(&place.chunk->data, place.data, request->data_size);
+        hold_pages(heap, &place.chunk->data, place.data, request->data_size);
+    }
+    counters_raise(heap->counters, COUNTER_HEAP_USED, request->code_size + request->data_size);
+    return ROOST_OK;
+}
+
+static void remove_chunk(code_heap *heap, heap_chunk *chunk)
+{
+    counters_lower(heap->counters, COUNTER_HEAP_RESIDENT, chunk_resident(chunk));
+    counters_lower(heap->counters, COUNTER_HEAP_CHUNKS, 1);
+    heap->preferred_is_full = false;
+    if (heap->current == chunk) {
+        heap->current = NULL;
+    }
+    chunk_destroy(chunk, heap->allocator);
+}
+
+/* `spared`, which may be NULL, stays mapped even if it is empty. */
+static void trim_except(code_heap *heap, const heap_chunk *spared)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < chunk_count(heap); i++) {
+        heap_chunk *chunk = chunks_of(heap)[i];
+        if (chunk_is_empty(chunk) && chunk != spared) {
+            remove_chunk(heap, chunk);
+            continue;
+        }
+        if (chunk->may_have_empty) {
+            counters_lower(heap->counters, COUNTER_HEAP_RESIDENT, chunk_discard_empty_pages(chunk));
+        }
+        chunks_of(heap)[kept++] = chunk;
+    }
+    heap->chunks.size = kept * sizeof(uintptr_t);
+    heap->emptied = 0;
+}
+
+void heap_trim(code_heap *heap)
+{
+    trim_except(heap, NULL);
+}
+
+void heap_free(code_heap *heap, heap_block block)
+{
+    if (heap->abandoned) {
+        return;
+    }
+    heap_chunk *chunk = chunk_holding(heap, block.code_size != 0 ? block.code : block.data);
+    if (block.code_size != 0) {
+        heap->emptied += area_give_back(&chunk->code, block.code, block.code_size);
+        heap->code_freed = true;
+    }
+    if (block.data_size != 0) {
+        heap->emptied += area_give_back(&chunk->data, block.data, block.data_size);
+    }
+    counters_lower(heap->counters, COUNTER_HEAP_USED, heap_block_size(block));
+    chunk->may_have_empty = true;
+
+    /* Trim first: pages that go back need no erasing. */
+    if (heap->emptied >= EMPTIED_BEFORE_TRIM) {
+        const bool unmap = chunk_is_empty(chunk) && chunk != heap->current;
+        trim_except(heap, heap->current);
+        if (unmap) {
+            return;
+        }
+    }
+    chunk_erase(chunk, block.code, block.code_size);
+    chunk_erase(chunk, block.data, block.data_size);
+}
+
+roost_status heap_write(code_heap *heap, uintptr_t address, const uint8_t *bytes, size_t size)
+{
+    const roost_status status = chunk_write(chunk_holding(heap, address), address, bytes, size);
+    if (status == ROOST_OK && (!ARCH_COHERENT_FETCH || heap->barrier_due)) {
+        barrier_synchronise_cores();
+        counters_raise(heap->counters, COUNTER_HEAP_BARRIERS, 1);
+        heap->barrier_due = false;
+    }
+    return status;
+}
+
+void heap_erase(code_heap *heap, uintptr_t address, size_t size)
+{
+    chunk_erase(chunk_holding(heap, address), address, size);
+    heap->barrier_due = true;
+}
+
+void heap_freeze(code_heap *heap)
+{
+    for (size_t i = 0; i < chunk_count(heap); i++) {
+        chunks_of(heap)[i]->frozen = page_scheme_is_dual(heap->scheme);
+    }
+}
+
+bool heap_overlaps(const code_heap *heap, uintptr_t start, size_t size)
+{
+    const size_t at = first_chunk_above(heap, start);
+    return at < chunk_count(heap) && chunks_of(heap)[at]->code.start < start + size;
+}
+
+static bool area_holds(const area *space, uintptr_t start, size_t size)
+{
+    const roost_window whole = {space->start, space->start + space->size};
+    return size == 0 || (window_holds(whole, start, size) && area_is_taken(space, start, size));
+}
+
+bool heap_holds(const code_heap *heap, heap_block block)
+{
+    const size_t at = first_chunk_above(heap, block.code_size != 0 ? block.code : block.data);
+    return at < chunk_count(heap) &&
+           area_holds(&chunks_of(heap)[at]->code, block.code, block.code_size) &&
+           area_holds(&chunks_of(heap)[at]->data, block.data, block.data_size);
+}
+
+roost_status heap_verify(const code_heap *heap)
+{
+    size_t used = 0;
+    size_t resident = 0;
+    for (size_t i = 0; i < chunk_count(heap); i++) {
+        const heap_chunk *chunk = chunks_of(heap)[i];
+        if (area_verify(&chunk->code) != ROOST_OK || area_verify(&chunk->data) != ROOST_OK) {
+            return ROOST_ERROR_CORRUPT;
+        }
+        used += chunk->code.used + chunk->data.used;
+        resident += chunk_resident(chunk);
+    }
+    if (used != counters_get(heap->counters, COUNTER_HEAP_USED) ||
+        resident != counters_get(heap->counters, COUNTER_HEAP_RESIDENT) ||
+        resident > heap->budget) {
+        return fail(ROOST_ERROR_CORRUPT, "the heap's chunks disagree with its counters or budget");
+    }
+    return ROOST_OK;
+}

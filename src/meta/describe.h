@@ -1,0 +1,25 @@
+/* Frame rules and relocations as text, for dumps. */
+#ifndef ROOST_META_DESCRIBE_H
+#define ROOST_META_DESCRIBE_H
+
+#include <roost/frame.h>
+#include <roost/unit.h>
+
+/* One line. What does not fit is cut off. Set `size` to zero to start. */
+typedef struct line {
+    size_t size;
+    char text[2048];
+} line;
+
+void line_add(line *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+void describe_frame_rule(line *out, roost_frame_rule rule);
+void describe_frame_row(line *out, const roost_frame_row *row);
+
+/* If `installed`, the value of an internal target is an address instead of a label. */
+void describe_relocation(line *out, roost_field field, roost_target target, bool installed);
+
+const char *section_name(roost_section section);
+const char *code_kind_name(roost_code_kind kind);
+
+#endif

@@ -1,0 +1,33 @@
+/* What a client says about a function. Its name and attachments go into a pool of bytes, whose
+ * first eight are zero, so that offset zero is both the empty name and the empty list:
+ *
+ *     name           a C string
+ *     attachments    a 64-bit count, then for each a 32-bit type, a 32-bit size, and its bytes;
+ *                    all of these start at multiples of 8 */
+#ifndef ROOST_META_DESCRIPTION_H
+#define ROOST_META_DESCRIPTION_H
+
+#include "base/buffer.h"
+
+#include <roost/code.h>
+
+#define POOL_HEADER_SIZE 8
+
+typedef struct description {
+    roost_method method;
+    void *user;
+    uint32_t name; /* offsets in the pool */
+    uint32_t attachments;
+    roost_code_kind kind;
+} description;
+
+/* Checks `info`, which may be NULL, and adds to `pool` only if it has a name or attachments. */
+roost_status description_write(buffer *pool, const roost_allocator *allocator,
+                               const roost_code_info *info, description *described);
+
+/* `list` is the pool plus the offset of a description's attachments. */
+const void *attachment_find(const uint8_t *list, uint32_t type, size_t *size);
+
+bool description_verify(byte_span pool, uint32_t name, uint32_t attachments);
+
+#endif

@@ -1,0 +1,63 @@
+/* The frame rules of one function, as two bit tables:
+ *
+ *     rows     start  flags  CFA base  CFA offset  low mask  high mask      ascending by start
+ *     saves    operation  register  base  offset                            each distinct one once
+ *
+ * Bit n of a row's mask says that save n is in force. The first row starts at zero, and each lasts
+ * until the next. Offsets are zigzag-coded. */
+#ifndef ROOST_META_FRAME_TABLE_H
+#define ROOST_META_FRAME_TABLE_H
+
+#include "base/bit_table.h"
+
+#include <roost/frame.h>
+
+typedef enum frame_row_column {
+    FRAME_ROW_START,
+    FRAME_ROW_FLAGS,
+    FRAME_ROW_BASE,
+    FRAME_ROW_OFFSET,
+    FRAME_ROW_LOW_MASK,
+    FRAME_ROW_HIGH_MASK,
+    FRAME_ROW_COLUMNS
+} frame_row_column;
+
+typedef enum frame_save_column {
+    FRAME_SAVE_OPERATION, /* less ROOST_FRAME_SAVED */
+    FRAME_SAVE_REGISTER,
+    FRAME_SAVE_BASE,
+    FRAME_SAVE_OFFSET,
+    FRAME_SAVE_COLUMNS
+} frame_save_column;
+
+typedef enum frame_flag {
+    FRAME_FLAG_SIGNED = 1,
+    FRAME_FLAG_INDIRECT = 2,
+    FRAME_FLAG_UNWALKABLE = 4
+} frame_flag;
+
+typedef struct frame_table {
+    bit_table rows;
+    bit_table saves;
+} frame_table;
+
+/* Returns false if the table is damaged. */
+bool frame_table_open(frame_table *table, byte_span bytes);
+
+/* Decodes a row of the table of the code at [start, start + size). */
+void frame_table_row(const frame_table *table, uint32_t index, uintptr_t start, size_t size,
+                     roost_frame_row *row);
+
+/* The index of the row that holds this offset. */
+static inline uint32_t frame_table_find(const frame_table *table, uint32_t offset)
+{
+    return bit_table_count_up_to(&table->rows, FRAME_ROW_START, offset) - 1;
+}
+
+/* The one row of code that leaves the stack and the return address as the call did. */
+void frame_row_at_entry(uintptr_t start, size_t size, roost_frame_row *row);
+
+/* Whether `bytes` starts with a sound table for `size` bytes of code. */
+bool frame_table_verify(byte_span bytes, size_t size);
+
+#endif

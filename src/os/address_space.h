@@ -1,0 +1,22 @@
+/* Reserving addresses, and the ordinary data pages within them. */
+#ifndef ROOST_OS_ADDRESS_SPACE_H
+#define ROOST_OS_ADDRESS_SPACE_H
+
+#include <roost/status.h>
+
+size_t page_size(void);
+
+/* Reserves inaccessible pages inside `window`. Gives ROOST_ERROR_REACH if it finds no gap there. */
+roost_status address_space_reserve(size_t size, size_t alignment, roost_window window,
+                                   uintptr_t *start);
+
+/* Unmaps whatever lies there. */
+void address_space_release(uintptr_t start, size_t size);
+
+/* Turns reserved pages into private, zeroed, writable ones. */
+roost_status data_pages_map(uintptr_t start, size_t size);
+
+/* Zeroes data pages, by giving their memory back to the system if it will take it. */
+void data_pages_discard(uintptr_t start, size_t size);
+
+#endif

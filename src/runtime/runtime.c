@@ -1,0 +1,126 @@
+/* Creating and destroying a runtime, and carrying it across fork(). */
+#include "base/options.h"
+#include "code/store.h"
+#include "os/fork.h"
+
+#include <assert.h>
+
+struct roost_runtime {
+    code_store store;
+    fork_watcher watcher;
+};
+
+static_assert(offsetof(roost_runtime, store) == 0, "store_of relies on this");
+
+/* Holding the lock across the fork gives the child a store that nobody is halfway through. */
+static void follow_fork(fork_watcher *watcher, fork_stage stage)
+{
+    code_store *store = &CONTAINER_OF(watcher, roost_runtime, watcher)->store;
+    if (stage == FORK_PREPARE) {
+        lock_acquire(&store->lock);
+        return;
+    }
+    heap_freeze(&store->heap);
+    if (stage == FORK_IN_CHILD) {
+        read_sections_reset_in_child(&store->readers);
+    }
+    lock_release(&store->lock);
+}
+
+static roost_status read_options(const roost_runtime_options *options, roost_runtime_options *given)
+{
+    const roost_status status = OPTIONS_READ(roost_runtime_options, given, options);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    if (!given->allocator.allocate != !given->allocator.release) {
+        return fail(ROOST_ERROR_ARGUMENT, "an allocator needs both of its functions");
+    }
+    if ((unsigned)given->backend > ROOST_BACKEND_PRIVATE) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "there is no back end %d", (int)given->backend);
+    }
+    if (!given->allocator.allocate) {
+        given->allocator = default_allocator;
+    }
+    return ROOST_OK;
+}
+
+roost_status roost_runtime_create(const roost_runtime_options *options, roost_runtime **runtime)
+{
+    roost_runtime_options given;
+    roost_status status = read_options(options, &given);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    roost_runtime *fresh = allocate_zeroed(&given.allocator, sizeof *fresh);
+    if (!fresh) {
+        return fail_memory();
+    }
+    fresh->watcher.notify = follow_fork;
+    status = store_init(&fresh->store, &given);
+    if (status == ROOST_OK) {
+        status = fork_watch(&fresh->watcher);
+    }
+    if (status != ROOST_OK) {
+        store_destroy(&fresh->store);
+        release(&given.allocator, fresh, sizeof *fresh);
+        return status;
+    }
+    *runtime = fresh;
+    return ROOST_OK;
+}
+
+void roost_runtime_destroy(roost_runtime *runtime)
+{
+    if (!runtime) {
+        return;
+    }
+    const roost_allocator allocator = runtime->store.allocator;
+    fork_unwatch(&runtime->watcher);
+    store_destroy(&runtime->store);
+    release(&allocator, runtime, sizeof *runtime);
+}
+
+roost_domain *roost_runtime_root(roost_runtime *runtime)
+{
+    return &runtime->store.root;
+}
+
+roost_backend roost_runtime_backend(const roost_runtime *runtime)
+{
+    return page_scheme_is_dual(runtime->store.heap.scheme) ? ROOST_BACKEND_DUAL
+                                                           : ROOST_BACKEND_PRIVATE;
+}
+
+const roost_allocator *roost_runtime_allocator(const roost_runtime *runtime)
+{
+    return &runtime->store.allocator;
+}
+
+void roost_runtime_trim(roost_runtime *runtime)
+{
+    lock_acquire(&runtime->store.lock);
+    store_reclaim(&runtime->store);
+    heap_trim(&runtime->store.heap);
+    lock_release(&runtime->store.lock);
+}
+
+roost_status roost_runtime_verify(roost_runtime *runtime)
+{
+    return store_verify(&runtime->store);
+}
+
+roost_status roost_counter_intern(roost_runtime *runtime, const char *name, roost_counter **counter)
+{
+    return counters_intern(&runtime->store.counters, &runtime->store.allocator, name, counter);
+}
+
+const roost_counter *roost_counter_find(const roost_runtime *runtime, const char *name)
+{
+    return counters_find(&runtime->store.counters, name);
+}
+
+const roost_counter *roost_counter_next(const roost_runtime *runtime, const roost_counter *previous)
+{
+    return counters_next(&runtime->store.counters, previous);
+}
