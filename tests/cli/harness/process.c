@@ -49,10 +49,10 @@ static pid_t start(const char *const *program, const posix_spawn_file_actions_t 
     while (words[count] != NULL) {
         count++;
     }
-    for (; *program != NULL; program++) {
+    do {
         assert_true(count + 1 < MAX_WORDS);
-        words[count++] = *program;
-    }
+        words[count++] = *program++;
+    } while (*program != NULL);
     assert_int_equal(setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}), 0);
     pid_t child = 0;
     assert_int_equal(posix_spawnp(&child, words[0], actions, NULL, (char *const *)words, environ),
