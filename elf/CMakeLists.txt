@@ -1,0 +1,24 @@
+# libroost-elf. Each folder includes only those listed above it, except that linking and running
+# meet in linker.h.
+#   base/  arenas, bytes, hashes, messages
+#   read/  objects and archives
+#   arch/  relocations, thunks, TLS descriptors
+#   link/  symbols, layout, fixups
+#   run/   installs, frame rules, constructors, thread-local variables
+
+find_path(LIBELF_INCLUDE_DIRECTORY gelf.h REQUIRED)
+find_library(LIBELF_LIBRARY elf REQUIRED)
+
+roost_library(roost-elf
+  SOURCES
+    base/arena.c base/hash.c base/report.c
+    read/archive.c read/file.c read/frames.c read/functions.c read/headers.c read/object.c
+    read/symbols.c
+    arch/${ROOST_ARCH}/arch.c arch/${ROOST_ARCH}/descriptor.S
+    link/apply.c link/globals.c link/layout.c link/provide.c link/resolve.c link/round.c
+    link/scan.c link/synthetic.c
+    run/frame_rules.c run/hooks.c run/install.c run/lock.c run/registry.c run/shims.c
+    run/thread_local.c
+    dump.c linker.c
+  LINK roost ${LIBELF_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(roost-elf-objects SYSTEM PRIVATE ${LIBELF_INCLUDE_DIRECTORY})

@@ -1,0 +1,197 @@
+/* The relocations and instructions of AArch64, after Arm's ELF supplement. */
+#include "arch/arch.h"
+
+#include <sys/auxv.h>
+#include <sys/ifunc.h>
+
+#define FIELD(type, subject, field)                                                                \
+    [R_AARCH64_##type] = {"R_AARCH64_" #type, SUBJECT_##subject, ROOST_FIELD_##field, {0}}
+#define NUMBER(type, what, bytes, bits, shift, position, range, origin)                            \
+    [R_AARCH64_##                                                                                  \
+        type] = {"R_AARCH64_" #type, SUBJECT_##what,                                               \
+                 .number = {bytes, bits, shift, position, RANGE_##range, ORIGIN_##origin}}
+/* The immediates of add, ldr and str, and of movz and movk. */
+#define OFFSET(type, what, bits, shift, range, origin)                                             \
+    NUMBER(type, what, 4, bits, shift, 10, range, origin)
+#define MOVE(type, what, shift, range, origin) NUMBER(type, what, 4, 16, shift, 5, range, origin)
+#define MARK(type, subject) FIELD(type, subject, ARM64_LOW12)
+
+/* Newer than some <elf.h>. */
+#ifndef R_AARCH64_PLT32
+#define R_AARCH64_PLT32 314
+#endif
+#ifndef R_AARCH64_GOTPCREL32
+#define R_AARCH64_GOTPCREL32 315
+#endif
+
+static const relocation_rule rules[] = {
+    MARK(NONE, NOTHING),
+    FIELD(ABS64, SYMBOL, ABSOLUTE64),
+    FIELD(ABS32, SYMBOL, ABSOLUTE32),
+    NUMBER(ABS16, SYMBOL, 2, 16, 0, 0, EITHER, ZERO),
+    FIELD(PREL64, SYMBOL, RELATIVE64),
+    FIELD(PREL32, SYMBOL, RELATIVE32),
+    NUMBER(PREL16, SYMBOL, 2, 16, 0, 0, SIGNED, PLACE),
+    FIELD(PLT32, PROCEDURE, RELATIVE32),
+
+    MOVE(MOVW_UABS_G0, SYMBOL, 0, UNSIGNED, ZERO),
+    MOVE(MOVW_UABS_G1, SYMBOL, 16, UNSIGNED, ZERO),
+    MOVE(MOVW_UABS_G2, SYMBOL, 32, UNSIGNED, ZERO),
+    FIELD(MOVW_UABS_G0_NC, SYMBOL, ARM64_MOVE0),
+    FIELD(MOVW_UABS_G1_NC, SYMBOL, ARM64_MOVE16),
+    FIELD(MOVW_UABS_G2_NC, SYMBOL, ARM64_MOVE32),
+    FIELD(MOVW_UABS_G3, SYMBOL, ARM64_MOVE48),
+
+    FIELD(LD_PREL_LO19, SYMBOL, ARM64_LITERAL19),
+    FIELD(ADR_PREL_LO21, SYMBOL, ARM64_ADR21),
+    FIELD(ADR_PREL_PG_HI21, SYMBOL, ARM64_PAGE21),
+    FIELD(ADR_PREL_PG_HI21_NC, SYMBOL, ARM64_PAGE21),
+    FIELD(ADD_ABS_LO12_NC, SYMBOL, ARM64_LOW12),
+    FIELD(LDST8_ABS_LO12_NC, SYMBOL, ARM64_LOW12),
+    FIELD(LDST16_ABS_LO12_NC, SYMBOL, ARM64_LOW12_BY2),
+    FIELD(LDST32_ABS_LO12_NC, SYMBOL, ARM64_LOW12_BY4),
+    FIELD(LDST64_ABS_LO12_NC, SYMBOL, ARM64_LOW12_BY8),
+    FIELD(LDST128_ABS_LO12_NC, SYMBOL, ARM64_LOW12_BY16),
+
+    FIELD(TSTBR14, SYMBOL, ARM64_BRANCH14),
+    FIELD(CONDBR19, SYMBOL, ARM64_BRANCH19),
+    FIELD(JUMP26, SYMBOL, ARM64_BRANCH26),
+    FIELD(CALL26, SYMBOL, ARM64_BRANCH26),
+
+    FIELD(GOT_LD_PREL19, ADDRESS_SLOT, ARM64_LITERAL19),
+    FIELD(ADR_GOT_PAGE, ADDRESS_SLOT, ARM64_PAGE21),
+    FIELD(LD64_GOT_LO12_NC, ADDRESS_SLOT, ARM64_LOW12_BY8),
+    FIELD(GOTPCREL32, ADDRESS_SLOT, RELATIVE32),
+    OFFSET(LD64_GOTPAGE_LO15, ADDRESS_SLOT, 12, 3, UNSIGNED, TABLE_PAGE),
+    OFFSET(LD64_GOTOFF_LO15, ADDRESS_SLOT, 12, 3, UNSIGNED, TABLE),
+    MOVE(MOVW_GOTOFF_G0_NC, ADDRESS_SLOT, 0, ANY, TABLE),
+    MOVE(MOVW_GOTOFF_G1, ADDRESS_SLOT, 16, UNSIGNED, TABLE),
+    NUMBER(GOTREL64, SYMBOL, 8, 64, 0, 0, ANY, TABLE),
+    NUMBER(GOTREL32, SYMBOL, 4, 32, 0, 0, SIGNED, TABLE),
+
+    FIELD(TLSGD_ADR_PREL21, THREAD_INDEX, ARM64_ADR21),
+    FIELD(TLSGD_ADR_PAGE21, THREAD_INDEX, ARM64_PAGE21),
+    FIELD(TLSGD_ADD_LO12_NC, THREAD_INDEX, ARM64_LOW12),
+    MOVE(TLSGD_MOVW_G1, THREAD_INDEX, 16, UNSIGNED, TABLE),
+    MOVE(TLSGD_MOVW_G0_NC, THREAD_INDEX, 0, ANY, TABLE),
+    FIELD(TLSLD_ADR_PREL21, BLOCK_INDEX, ARM64_ADR21),
+    FIELD(TLSLD_ADR_PAGE21, BLOCK_INDEX, ARM64_PAGE21),
+    FIELD(TLSLD_ADD_LO12_NC, BLOCK_INDEX, ARM64_LOW12),
+    OFFSET(TLSLD_ADD_DTPREL_HI12, BLOCK_OFFSET, 12, 12, UNSIGNED, ZERO),
+    OFFSET(TLSLD_ADD_DTPREL_LO12, BLOCK_OFFSET, 12, 0, UNSIGNED, ZERO),
+    OFFSET(TLSLD_ADD_DTPREL_LO12_NC, BLOCK_OFFSET, 12, 0, ANY, ZERO),
+    FIELD(TLSDESC_LD_PREL19, THREAD_DESCRIPTOR, ARM64_LITERAL19),
+    FIELD(TLSDESC_ADR_PREL21, THREAD_DESCRIPTOR, ARM64_ADR21),
+    FIELD(TLSDESC_ADR_PAGE21, THREAD_DESCRIPTOR, ARM64_PAGE21),
+    FIELD(TLSDESC_LD64_LO12, THREAD_DESCRIPTOR, ARM64_LOW12_BY8),
+    FIELD(TLSDESC_ADD_LO12, THREAD_DESCRIPTOR, ARM64_LOW12),
+    MOVE(TLSDESC_OFF_G1, THREAD_DESCRIPTOR, 16, UNSIGNED, TABLE),
+    MOVE(TLSDESC_OFF_G0_NC, THREAD_DESCRIPTOR, 0, ANY, TABLE),
+    MARK(TLSDESC_LDR, NOTHING),
+    MARK(TLSDESC_ADD, NOTHING),
+    MARK(TLSDESC_CALL, NOTHING),
+
+    MARK(TLSIE_MOVW_GOTTPREL_G1, INITIAL_EXEC),
+    MARK(TLSIE_MOVW_GOTTPREL_G0_NC, INITIAL_EXEC),
+    MARK(TLSIE_ADR_GOTTPREL_PAGE21, INITIAL_EXEC),
+    MARK(TLSIE_LD64_GOTTPREL_LO12_NC, INITIAL_EXEC),
+    MARK(TLSIE_LD_GOTTPREL_PREL19, INITIAL_EXEC),
+    MARK(TLSLE_MOVW_TPREL_G2, LOCAL_EXEC),
+    MARK(TLSLE_MOVW_TPREL_G1, LOCAL_EXEC),
+    MARK(TLSLE_MOVW_TPREL_G1_NC, LOCAL_EXEC),
+    MARK(TLSLE_MOVW_TPREL_G0, LOCAL_EXEC),
+    MARK(TLSLE_MOVW_TPREL_G0_NC, LOCAL_EXEC),
+    MARK(TLSLE_ADD_TPREL_HI12, LOCAL_EXEC),
+    MARK(TLSLE_ADD_TPREL_LO12, LOCAL_EXEC),
+    MARK(TLSLE_ADD_TPREL_LO12_NC, LOCAL_EXEC),
+    MARK(TLSLE_LDST8_TPREL_LO12, LOCAL_EXEC),
+    MARK(TLSLE_LDST8_TPREL_LO12_NC, LOCAL_EXEC),
+    MARK(TLSLE_LDST16_TPREL_LO12, LOCAL_EXEC),
+    MARK(TLSLE_LDST16_TPREL_LO12_NC, LOCAL_EXEC),
+    MARK(TLSLE_LDST32_TPREL_LO12, LOCAL_EXEC),
+    MARK(TLSLE_LDST32_TPREL_LO12_NC, LOCAL_EXEC),
+    MARK(TLSLE_LDST64_TPREL_LO12, LOCAL_EXEC),
+    MARK(TLSLE_LDST64_TPREL_LO12_NC, LOCAL_EXEC),
+    MARK(TLSLE_LDST128_TPREL_LO12, LOCAL_EXEC),
+    MARK(TLSLE_LDST128_TPREL_LO12_NC, LOCAL_EXEC),
+};
+
+enum {
+    DWARF_LINK_REGISTER = 30,
+    DWARF_SP = 31
+};
+
+#define INSTRUCTION_BTI_C UINT32_C(0xd503245f)
+#define INSTRUCTION_MOVZ UINT32_C(0xd2800000)
+#define INSTRUCTION_MOVK UINT32_C(0xf2800000)
+#define INSTRUCTION_B UINT32_C(0x14000000)
+
+const architecture arch = {
+    .machine = EM_AARCH64,
+    .instruction_alignment = sizeof(uint32_t),
+    .addend_is_in_slot = true,
+    .signs_return_addresses = true,
+    .rules = rules,
+    .rule_count = COUNT_OF(rules),
+    .branch_type = R_AARCH64_JUMP26,
+    .branch_field = ROOST_FIELD_ARM64_BRANCH26,
+    .entry_cfa = {ROOST_FRAME_CFA, .base = DWARF_SP},
+    .entry_return = {ROOST_FRAME_SAME, .reg = DWARF_LINK_REGISTER},
+};
+
+void arch_classify(const uint8_t *code, fixup *item, bool may_relax)
+{
+    (void)code;
+    (void)may_relax;
+    if (item->field == ROOST_FIELD_ARM64_BRANCH26) {
+        item->use = USE_BRANCH;
+    } else if (item->field == ROOST_FIELD_ARM64_BRANCH19 ||
+               item->field == ROOST_FIELD_ARM64_BRANCH14) {
+        item->use = USE_SHORT_BRANCH;
+    }
+}
+
+/* A load from the GOT does not show whether a call follows, so nothing is ever relaxed. */
+void arch_relax(roost_builder *builder, const uint8_t *code, const fixup *item)
+{
+    (void)builder;
+    (void)code;
+    (void)item;
+}
+
+bool arch_reaches_little(roost_field field)
+{
+    return field == ROOST_FIELD_ARM64_ADR21 || field == ROOST_FIELD_ARM64_LITERAL19;
+}
+
+static uint8_t *encode(uint8_t *code, uint32_t instruction)
+{
+    return mempcpy(code, &instruction, sizeof instruction);
+}
+
+static uint8_t *encode_set_argument(uint8_t *code, uint32_t argument, uintptr_t value)
+{
+    for (uint32_t part = 0; part < 4; part++) {
+        const uint32_t bits = (uint16_t)(value >> 16 * part);
+        const uint32_t operation = part == 0 ? INSTRUCTION_MOVZ : INSTRUCTION_MOVK;
+        code = encode(code, operation | part << 21 | bits << 5 | argument);
+    }
+    return code;
+}
+
+uint32_t arch_write_thunk(uint8_t code[THUNK_SIZE], int argument, uintptr_t value)
+{
+    uint8_t *end = encode(code, INSTRUCTION_BTI_C);
+    if (argument != THUNK_NO_ARGUMENT) {
+        end = encode_set_argument(end, (uint32_t)argument, value);
+    }
+    return (uint32_t)(encode(end, INSTRUCTION_B) - code);
+}
+
+uintptr_t arch_call_resolver(uintptr_t resolver)
+{
+    const __ifunc_arg_t features = {
+        ._size = sizeof features, ._hwcap = getauxval(AT_HWCAP), ._hwcap2 = getauxval(AT_HWCAP2)};
+    return ((uintptr_t(*)(uint64_t, const __ifunc_arg_t *))resolver)(
+        features._hwcap | _IFUNC_ARG_HWCAP, &features);
+}

@@ -1,0 +1,175 @@
+/* The relocations and instructions of x86-64, after the System V psABI. */
+#include "arch/arch.h"
+
+#define FIELD(type, subject, field)                                                                \
+    [R_X86_64_##type] = {"R_X86_64_" #type, SUBJECT_##subject, ROOST_FIELD_##field, {0}}
+#define NUMBER(type, what, bytes, range, origin)                                                   \
+    [R_X86_64_##type] = {"R_X86_64_" #type, SUBJECT_##what,                                        \
+                         .number = {bytes, 8 * (bytes), 0, 0, RANGE_##range, ORIGIN_##origin}}
+
+/* For instructions with APX prefixes; newer than some <elf.h>. */
+#ifndef R_X86_64_CODE_4_GOTPCRELX
+#define R_X86_64_CODE_4_GOTPCRELX 43
+#define R_X86_64_CODE_4_GOTTPOFF 44
+#define R_X86_64_CODE_4_GOTPC32_TLSDESC 45
+#endif
+
+static const relocation_rule rules[] = {
+    FIELD(NONE, NOTHING, ABSOLUTE64),
+    FIELD(64, SYMBOL, ABSOLUTE64),
+    FIELD(32, SYMBOL, ABSOLUTE32),
+    FIELD(32S, SYMBOL, ABSOLUTE32_SIGNED),
+    NUMBER(16, SYMBOL, 2, EITHER, ZERO),
+    NUMBER(8, SYMBOL, 1, EITHER, ZERO),
+    FIELD(PC64, SYMBOL, RELATIVE64),
+    FIELD(PC32, SYMBOL, RELATIVE32),
+    NUMBER(PC16, SYMBOL, 2, SIGNED, PLACE),
+    NUMBER(PC8, SYMBOL, 1, SIGNED, PLACE),
+    FIELD(PLT32, PROCEDURE, RELATIVE32),
+    NUMBER(SIZE32, SIZE, 4, UNSIGNED, ZERO),
+    NUMBER(SIZE64, SIZE, 8, ANY, ZERO),
+
+    FIELD(GOTPCREL, ADDRESS_SLOT, RELATIVE32),
+    FIELD(GOTPCRELX, ADDRESS_SLOT, RELATIVE32),
+    FIELD(REX_GOTPCRELX, ADDRESS_SLOT, RELATIVE32),
+    FIELD(CODE_4_GOTPCRELX, ADDRESS_SLOT, RELATIVE32),
+    FIELD(GOTPCREL64, ADDRESS_SLOT, RELATIVE64),
+    FIELD(GOTPC32, TABLE, RELATIVE32),
+    FIELD(GOTPC64, TABLE, RELATIVE64),
+    NUMBER(GOT32, ADDRESS_SLOT, 4, SIGNED, TABLE),
+    NUMBER(GOT64, ADDRESS_SLOT, 8, ANY, TABLE),
+    NUMBER(GOTPLT64, ADDRESS_SLOT, 8, ANY, TABLE),
+    NUMBER(GOTOFF64, SYMBOL, 8, ANY, TABLE),
+    NUMBER(PLTOFF64, SYMBOL, 8, ANY, TABLE),
+
+    FIELD(TLSGD, THREAD_INDEX, RELATIVE32),
+    FIELD(TLSLD, BLOCK_INDEX, RELATIVE32),
+    NUMBER(DTPOFF32, BLOCK_OFFSET, 4, SIGNED, ZERO),
+    NUMBER(DTPOFF64, BLOCK_OFFSET, 8, ANY, ZERO),
+    FIELD(GOTPC32_TLSDESC, THREAD_DESCRIPTOR, RELATIVE32),
+    FIELD(CODE_4_GOTPC32_TLSDESC, THREAD_DESCRIPTOR, RELATIVE32),
+    FIELD(TLSDESC_CALL, NOTHING, ABSOLUTE64),
+    FIELD(GOTTPOFF, INITIAL_EXEC, RELATIVE32),
+    FIELD(CODE_4_GOTTPOFF, INITIAL_EXEC, RELATIVE32),
+    FIELD(TPOFF32, LOCAL_EXEC, ABSOLUTE32),
+    FIELD(TPOFF64, LOCAL_EXEC, ABSOLUTE64),
+};
+
+enum {
+    LARGE_COMMON_INDEX = 0xff02,
+    DWARF_RSP = 7,
+    DWARF_RETURN_ADDRESS = 16,
+    DISPLACEMENT_SIZE = 4
+};
+
+enum opcode {
+    OPCODE_CALL = 0xe8,
+    OPCODE_JUMP = 0xe9,
+    OPCODE_ESCAPE = 0x0f,
+    OPCODE_JUMP_IF = 0x80, /* after the escape; the condition is in the low four bits */
+    OPCODE_INDIRECT = 0xff,
+    OPCODE_MOVE_IMMEDIATE = 0xb8,
+    OPERAND_CALL_RIP = 0x15, /* the ModRM bytes of OPCODE_INDIRECT */
+    OPERAND_JUMP_RIP = 0x25,
+    PREFIX_WIDE = 0x48,
+    PREFIX_ADDRESS_SIZE = 0x67 /* a relative branch ignores it */
+};
+
+const architecture arch = {
+    .machine = EM_X86_64,
+    .large_common_index = LARGE_COMMON_INDEX,
+    .instruction_alignment = 1,
+    .rules = rules,
+    .rule_count = COUNT_OF(rules),
+    .branch_type = R_X86_64_PLT32,
+    .branch_field = ROOST_FIELD_X64_BRANCH32,
+    .entry_cfa = {ROOST_FRAME_CFA, .base = DWARF_RSP, .offset = 8},
+    .entry_return = {ROOST_FRAME_SAVED, .reg = DWARF_RETURN_ADDRESS, .offset = -8},
+};
+
+/* A RIP-relative operand follows a ModRM byte of the form 00xxx101, which none of these is. */
+static bool follows_branch(const uint8_t *field, uint32_t offset)
+{
+    return (offset >= 1 && (field[-1] == OPCODE_CALL || field[-1] == OPCODE_JUMP)) ||
+           (offset >= 2 && field[-2] == OPCODE_ESCAPE && (field[-1] & 0xf0) == OPCODE_JUMP_IF);
+}
+
+static bool follows_indirect_branch(const uint8_t *field, uint32_t offset)
+{
+    return offset >= 2 && field[-2] == OPCODE_INDIRECT &&
+           (field[-1] == OPERAND_CALL_RIP || field[-1] == OPERAND_JUMP_RIP);
+}
+
+void arch_classify(const uint8_t *code, fixup *item, bool may_relax)
+{
+    if (item->field != ROOST_FIELD_RELATIVE32) {
+        return;
+    }
+    const uint8_t *field = code + item->offset;
+    item->field = ROOST_FIELD_X64_RIP32;
+    item->value += DISPLACEMENT_SIZE;
+    bool is_branch = false;
+    if (item->type == R_X86_64_PLT32 || item->type == R_X86_64_PC32) {
+        /* A table of distances may sit in code, and any byte may come before one of its items. */
+        const bool plausible = item->value == 0 || item->type == R_X86_64_PLT32 ||
+                               item->target->kind == SYMBOL_IN_SECTION;
+        is_branch = plausible && follows_branch(field, item->offset);
+    } else if (item->type == R_X86_64_GOTPCREL || item->type == R_X86_64_GOTPCRELX) {
+        is_branch = may_relax && item->value == 0 && follows_indirect_branch(field, item->offset);
+        item->is_relaxed = is_branch;
+    }
+    if (is_branch) {
+        item->field = ROOST_FIELD_X64_BRANCH32;
+        item->use = USE_BRANCH;
+    }
+}
+
+void arch_relax(roost_builder *builder, const uint8_t *code, const fixup *item)
+{
+    const bool is_call = code[item->offset - 1] == OPERAND_CALL_RIP;
+    const uint8_t direct[] = {PREFIX_ADDRESS_SIZE, is_call ? OPCODE_CALL : OPCODE_JUMP};
+    const roost_position start = {ROOST_SECTION_INSTRUCTIONS,
+                                  item->offset - (uint32_t)sizeof direct};
+    roost_builder_overwrite(builder, start, direct, sizeof direct);
+}
+
+bool arch_reaches_little(roost_field field)
+{
+    (void)field;
+    return false;
+}
+
+static uint8_t *encode_branch_target(uint8_t *code)
+{
+    static const uint8_t endbr64[] = {0xf3, 0x0f, 0x1e, 0xfa};
+    return mempcpy(code, endbr64, sizeof endbr64);
+}
+
+static uint8_t *encode_set_argument(uint8_t *code, int argument, uintptr_t value)
+{
+    static const uint8_t registers[] = {7, 6, 2, 1}; /* rdi, rsi, rdx, rcx */
+    *code++ = PREFIX_WIDE;
+    *code++ = OPCODE_MOVE_IMMEDIATE | registers[argument];
+    return mempcpy(code, &value, sizeof value);
+}
+
+static uint8_t *encode_jump(uint8_t *code)
+{
+    *code++ = OPCODE_JUMP;
+    memset(code, 0, DISPLACEMENT_SIZE);
+    return code + DISPLACEMENT_SIZE;
+}
+
+uint32_t arch_write_thunk(uint8_t code[THUNK_SIZE], int argument, uintptr_t value)
+{
+    uint8_t *end = encode_branch_target(code);
+    if (argument != THUNK_NO_ARGUMENT) {
+        end = encode_set_argument(end, argument, value);
+    }
+    return (uint32_t)(encode_jump(end) - code);
+}
+
+uintptr_t arch_call_resolver(uintptr_t resolver)
+{
+    return ((uintptr_t(*)(void))resolver)();
+}

@@ -1,0 +1,144 @@
+/* Gives every section of a round its final address, in one reservation:
+ *
+ *     code:   section, room for its veneers, section, ...
+ *     data:   GOT, constants, initial thread-local values | variables, zeros
+ *
+ * If the part before the bar takes a page or more, it gets whole pages and is made read-only.
+ * Thread-local sections are laid out in a block of their own, which each thread gets a copy of. */
+#include "link/round.h"
+
+#include "base/report.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+typedef struct region {
+    uint64_t size;
+    size_t alignment;
+} region;
+
+static uint64_t take(region *space, uint64_t size, size_t alignment)
+{
+    const uint64_t start = align_up(space->size, alignment);
+    space->size = start + size;
+    space->alignment = alignment > space->alignment ? alignment : space->alignment;
+    return start;
+}
+
+static void place(region *space, section *part)
+{
+    part->placed = true;
+    if (part->kind != SECTION_CODE) {
+        part->address = take(space, part->size, part->alignment);
+        return;
+    }
+    const uint64_t veneers = (uint64_t)part->veneer_count * ROOST_VENEER_SIZE;
+    part->address = take(space, align_up(part->size, ROOST_GRANULE) + veneers,
+                         part->alignment > ROOST_GRANULE ? part->alignment : ROOST_GRANULE);
+}
+
+static roost_status place_all(const link_round *round, section_kind kind, region *space)
+{
+    for (section *first = round->sections; first; first = first->next) {
+        for (section *part = first; part && part->kind == kind && !part->placed;
+             part = part->companion) {
+            place(space, part);
+            if (space->size > ROOST_MAX_UNIT_SIZE) {
+                return FAIL(ROOST_ERROR_LIMIT, part->owner->name,
+                            "section %s takes the link's %s past 1 GiB", part->name,
+                            kind == SECTION_CODE ? "code" : "data");
+            }
+        }
+    }
+    return ROOST_OK;
+}
+
+static roost_status reserve(link_round *round, region code, region data)
+{
+    roost_reservation_options options = {.struct_size = sizeof options,
+                                         .code_size = code.size,
+                                         .data_size = data.size,
+                                         .code_alignment = code.alignment,
+                                         .data_alignment = data.alignment,
+                                         .window = round->window,
+                                         .adjacent = round->adjacent && code.size != 0};
+    roost_status status = roost_reserve(round->linker->domain, &options, &round->reservation);
+    if (status == ROOST_ERROR_REACH && round->linker->options.inspect) {
+        options.window = (roost_window){0};
+        status = roost_reserve(round->linker->domain, &options, &round->reservation);
+    }
+    if (status == ROOST_ERROR_REACH && round->narrowed_by) {
+        return FAIL(status, round->narrowed_in->owner->name,
+                    "no memory is free where %s can reach '%s'; compile with -fPIC",
+                    arch.rules[round->narrowed_by->type].name, round->narrowed_by->target->name);
+    }
+    if (status != ROOST_OK) {
+        return FAIL(status, round->objects ? round->objects->name : round->own.name,
+                    "cannot reserve memory for the link: %s", roost_error_message());
+    }
+    return ROOST_OK;
+}
+
+static roost_status lay_out_block(link_round *round)
+{
+    region block = {0};
+    TRY(place_all(round, SECTION_THREAD_DATA, &block));
+    round->block.image.size = block.size;
+    TRY(place_all(round, SECTION_THREAD_ZEROS, &block));
+    round->block.size = block.size;
+    round->block.alignment = block.alignment != 0 ? block.alignment : 1;
+    const bool is_used = block.alignment != 0 || round->block_start.noted_round != 0;
+    return is_used ? thread_block_start(round, &round->block) : ROOST_OK;
+}
+
+roost_status lay_out(link_round *round)
+{
+    region code = {0};
+    TRY(place_all(round, SECTION_CODE, &code));
+    TRY(lay_out_block(round));
+
+    /* The GOT comes first, where the shortest fields reach it. */
+    region data = {0};
+    place(&data, &round->table);
+    round_add_section(round, &round->table);
+    TRY(place_all(round, SECTION_CONSTANTS, &data));
+    const uint64_t image_offset = take(&data, round->block.image.size, ROOST_GRANULE);
+    const size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t read_only_size = data.size >= page_size ? take(&data, 0, page_size) : 0;
+    TRY(place_all(round, SECTION_DATA, &data));
+    TRY(place_all(round, SECTION_ZEROS, &data));
+    if (code.alignment != 0 && code.size == 0) {
+        code.size = ROOST_GRANULE; /* symbols in empty sections need an address too */
+    }
+    TRY(reserve(round, code, data));
+
+    const uintptr_t code_start = roost_reservation_code(round->reservation);
+    const uintptr_t data_start = roost_reservation_data(round->reservation);
+    for (section *part = round->sections; part; part = part->next) {
+        if (!section_is_thread_local(part)) {
+            part->address += part->kind == SECTION_CODE ? code_start : data_start;
+        }
+    }
+    round->thread_image = data_start + image_offset;
+    round->block.image.bytes = (const uint8_t *)round->thread_image;
+    round->read_only = (roost_extent){data_start, read_only_size};
+    return ROOST_OK;
+}
+
+roost_status protect_constants(link_round *round)
+{
+    const roost_extent pages = round->read_only;
+    if (pages.size != 0 && mprotect((void *)pages.start, pages.size, PROT_READ) != 0) {
+        return FAIL(ROOST_ERROR_SYSTEM, round->own.name, "cannot make the constants read-only");
+    }
+    return ROOST_OK;
+}
+
+void round_unprotect(link_round *round)
+{
+    const roost_extent pages = round->read_only;
+    if (pages.size != 0) {
+        (void)mprotect((void *)pages.start, pages.size, PROT_READ | PROT_WRITE);
+    }
+    round->read_only.size = 0;
+}

@@ -1,0 +1,125 @@
+/* Opens rounds, runs the steps of a link, and undoes those of one that failed. */
+#include "link/round.h"
+
+#include "base/report.h"
+#include "run/hooks.h"
+#include "run/install.h"
+
+#include <stdio.h>
+
+/* The GOT starts with the cell that __dso_handle names, so no slot is at offset zero. */
+#define TABLE_HEADER_SIZE sizeof(uintptr_t)
+
+roost_status round_open(roost_elf_linker *linker, link_round **round)
+{
+    if (linker->open) {
+        *round = linker->open;
+        return ROOST_OK;
+    }
+    const arena_mark start = linker->memory.top;
+    link_round *opened = ARENA_NEW(&linker->memory, link_round, 1);
+    if (!opened) {
+        return FAIL_MEMORY();
+    }
+    *opened = (link_round){
+        .linker = linker,
+        .number = ++linker->round_count,
+        .start = start,
+        .objects_end = &opened->objects,
+        .archives_end = &opened->archives,
+        .sections_end = &opened->sections,
+        .own = {.name = "(linker)", .round = opened},
+        .table = {.owner = &opened->own,
+                  .name = ".got",
+                  .size = TABLE_HEADER_SIZE,
+                  .alignment = sizeof(uintptr_t),
+                  .kind = SECTION_CONSTANTS},
+        .block_start = {.name = "_TLS_MODULE_BASE_",
+                        .block = &opened->block,
+                        .kind = SYMBOL_ABSOLUTE},
+    };
+    *round = linker->open = opened;
+    return ROOST_OK;
+}
+
+void round_add_object(link_round *round, object *added)
+{
+    added->round = round;
+    *round->objects_end = added;
+    round->objects_end = &added->next;
+}
+
+void round_add_section(link_round *round, section *added)
+{
+    *round->sections_end = added;
+    round->sections_end = &added->next;
+}
+
+roost_status round_add_entry(link_round *round, const roost_entry_options *options,
+                             uintptr_t *address)
+{
+    owned_entry *owned = ARENA_NEW(&round->linker->memory, owned_entry, 1);
+    if (!owned) {
+        return FAIL_MEMORY();
+    }
+    TRY(roost_entry_create(round->linker->domain, options, &owned->entry));
+    owned->next = round->entries;
+    round->entries = owned;
+    *address = roost_entry_address(owned->entry);
+    return ROOST_OK;
+}
+
+static roost_status run_steps(link_round *round)
+{
+    TRY(hooks_arm(round->linker));
+    TRY(resolve_symbols(round));
+    TRY(complete_definitions(round));
+    TRY(scan_relocations(round));
+    TRY(hooks_collect(round));
+    TRY(lay_out(round));
+    TRY(apply_fixups(round));
+    TRY(protect_constants(round));
+    return round->linker->options.eager ? install_round(round) : ROOST_OK;
+}
+
+static void undo(link_round *round)
+{
+    roost_elf_linker *linker = round->linker;
+    for (const section *part = round->sections; part; part = part->next) {
+        if (part->unit.address != 0) {
+            (void)roost_code_free(linker->runtime, part->unit);
+        }
+    }
+    for (const owned_entry *owned = round->entries; owned; owned = owned->next) {
+        roost_entry_destroy(owned->entry);
+    }
+    round_unprotect(round);
+    if (round->reservation) {
+        (void)roost_reservation_release(round->reservation);
+    }
+    for (const object *input = round->objects; input; input = input->next) {
+        if (input->member) {
+            input->member->taken = false;
+        }
+    }
+    globals_undo_round(&linker->globals);
+    arena_rewind(&linker->memory, round->start);
+}
+
+roost_status round_link(link_round *round)
+{
+    roost_elf_linker *linker = round->linker;
+    linker->open = NULL;
+    globals_begin_round(&linker->globals, round->number);
+    const roost_status status = run_steps(round);
+    if (status != ROOST_OK) {
+        char cause[MESSAGE_CAPACITY];
+        (void)snprintf(cause, sizeof cause, "%s", roost_error_message());
+        undo(round);
+        return roost_fail(status, "%s", cause);
+    }
+    round->older = linker->newest;
+    *(linker->newest ? &linker->newest->newer : &linker->oldest) = round;
+    linker->newest = round;
+    return ROOST_OK;
+}

@@ -1,0 +1,43 @@
+/* The life of a round, and the steps of linking it. */
+#ifndef ELF_LINK_ROUND_H
+#define ELF_LINK_ROUND_H
+
+#include "linker.h"
+
+/* Gives the round that files are being added to, opening one if need be. */
+roost_status round_open(roost_elf_linker *linker, link_round **round);
+
+/* Links the open round, or drops it. */
+roost_status round_link(link_round *round);
+
+/* Makes a round's data writable again, as the core needs it to be before it is freed. */
+void round_unprotect(link_round *round);
+
+void round_add_object(link_round *round, object *added);
+void round_add_section(link_round *round, section *added);
+
+/* Creates an entry that is destroyed if the round fails. */
+roost_status round_add_entry(link_round *round, const roost_entry_options *options,
+                             uintptr_t *address);
+
+/* The steps, in order. */
+
+/* Chooses among definitions and groups, and takes the archive members that are needed. */
+roost_status resolve_symbols(link_round *round);
+
+/* Gives common symbols their memory, and indirect functions their thunks. */
+roost_status complete_definitions(link_round *round);
+
+/* Turns relocations into fixups, finding out what the round needs and where it may lie. */
+roost_status scan_relocations(link_round *round);
+
+/* Reserves memory and gives every section its address. */
+roost_status lay_out(link_round *round);
+
+/* Computes and checks every fixup, and fills in the data. */
+roost_status apply_fixups(link_round *round);
+
+/* Takes write access from the pages that hold only constants. */
+roost_status protect_constants(link_round *round);
+
+#endif

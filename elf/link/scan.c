@@ -1,0 +1,337 @@
+/* Decodes every relocation once, into a fixup that is bound to a definition. On the way it learns
+ * all that the layout depends on: the slots of the GOT, room for veneers, and the window of
+ * addresses from which everything outside the round is within reach.
+ *
+ * It also decides what is lazy. A branch to the start of a function in another section is a call,
+ * which an entry can take. Any other fixup needs its target's section installed first. */
+#include "link/round.h"
+
+#include "base/report.h"
+#include "link/provide.h"
+#include "link/synthetic.h"
+
+#define LOW_WINDOW_END (UINT64_C(1) << 31)
+
+typedef struct scanner {
+    link_round *round;
+    const roost_elf_options *options;
+    section *part;
+    uint32_t part_number; /* from 1, within the round */
+} scanner;
+
+static const char *file_of(const scanner *state)
+{
+    return state->part->owner->name;
+}
+
+static roost_status bind_global(const scanner *state, const symbol *reference, bool is_thread_local,
+                                fixup *item)
+{
+    global *name = reference->shared;
+    if (name->definition) {
+        item->target = name->definition;
+        return ROOST_OK;
+    }
+    if (!name->stand_in) {
+        TRY(provide_symbol(state->round, name, is_thread_local));
+    }
+    item->target = name->stand_in;
+    if (item->target->kind != SYMBOL_UNDEFINED || state->options->inspect ||
+        (reference->binding == STB_WEAK && reference->kind == SYMBOL_UNDEFINED)) {
+        return ROOST_OK;
+    }
+    return FAIL(ROOST_ERROR_SYMBOL, file_of(state), "undefined symbol '%s'%s, used at %s+%#x",
+                name->name, name->hidden ? " (hidden, so the host cannot supply it)" : "",
+                state->part->name, item->offset);
+}
+
+/* Sets the fixup's target. Sets its use to nothing if the relocation is to be skipped. */
+static roost_status bind(const scanner *state, symbol *reference, bool is_thread_local, fixup *item)
+{
+    item->target = reference;
+    if (reference->shared) {
+        TRY(bind_global(state, reference, is_thread_local, item));
+    } else if (reference->kind == SYMBOL_UNDEFINED) {
+        return FAIL_CORRUPT(file_of(state), "local symbol '%s' is undefined", reference->name);
+    }
+    const symbol *target = item->target;
+    const bool discarded = target->kind == SYMBOL_IN_SECTION && target->home->discarded;
+    if (!discarded && target->kind != SYMBOL_UNLOADED) {
+        return ROOST_OK;
+    }
+    /* Some compilers leave tables about a group's code outside the group. */
+    if (state->options->inspect ||
+        (discarded && (starts_with(state->part->name, ".gcc_except_table") ||
+                       strcmp(state->part->name, ".llvm_stackmaps") == 0 ||
+                       strcmp(state->part->name, "__patchable_function_entries") == 0 ||
+                       strcmp(state->part->name, ".sframe") == 0))) {
+        item->use = USE_NOTHING;
+        return ROOST_OK;
+    }
+    return FAIL(ROOST_ERROR_SYMBOL, file_of(state), "%s+%#x refers to '%s', whose section is %s",
+                state->part->name, item->offset, target->name,
+                discarded ? "a discarded copy of a group" : "not loaded");
+}
+
+static roost_status check_thread_local(const scanner *state, const relocation_rule *rule,
+                                       fixup *item)
+{
+    const thread_block *block = symbol_block(item->target);
+    const bool is_local = rule->subject == SUBJECT_BLOCK_OFFSET;
+    const bool is_fixed = rule->subject >= SUBJECT_INITIAL_EXEC;
+    const bool mismatched = (rule->subject >= SUBJECT_THREAD_INDEX) != (block != NULL);
+    if (!is_fixed && !mismatched && (!is_local || block == &state->round->block)) {
+        return ROOST_OK;
+    }
+    if (state->options->inspect) {
+        item->use = USE_NOTHING;
+        return ROOST_OK;
+    }
+    if (is_fixed) {
+        return FAIL(ROOST_ERROR_UNSUPPORTED, file_of(state),
+                    "%s: thread-local '%s' uses the %s TLS model, which cannot be honoured in a "
+                    "running process; compile with -fPIC and without -ftls-model",
+                    rule->name, item->target->name,
+                    rule->subject == SUBJECT_LOCAL_EXEC ? "local-exec" : "initial-exec");
+    }
+    if (mismatched) {
+        return FAIL(ROOST_ERROR_SYMBOL, file_of(state), "%s does not suit '%s', which is %s",
+                    rule->name, item->target->name, block ? "thread-local" : "not thread-local");
+    }
+    return FAIL(ROOST_ERROR_UNSUPPORTED, file_of(state),
+                "%s: the local-dynamic TLS model cannot reach '%s', which is not in this link",
+                rule->name, item->target->name);
+}
+
+static symbol *with_fresh_notes(const link_round *round, symbol *target)
+{
+    if (target->noted_round != round->number) {
+        target->noted_round = round->number;
+        target->noted_caller = 0;
+        memset(target->slots, 0, sizeof target->slots);
+    }
+    return target;
+}
+
+static roost_status add_slot(link_round *round, table_slot **list, table_slot wanted)
+{
+    static const uint32_t words[SLOT_KIND_COUNT] = {
+        [SLOT_ADDRESS] = 1, [SLOT_THREAD_INDEX] = 2, [SLOT_THREAD_DESCRIPTOR] = 3};
+    if (round->table.size > ROOST_MAX_UNIT_SIZE) {
+        return FAIL(ROOST_ERROR_LIMIT, round->own.name, "the GOT is larger than 1 GiB");
+    }
+    table_slot *slot = ARENA_NEW(&round->linker->memory, table_slot, 1);
+    if (!slot) {
+        return FAIL_MEMORY();
+    }
+    *slot = wanted;
+    slot->next = *list;
+    slot->offset = round->table.size;
+    round->table.size += words[slot->kind] * (uint32_t)sizeof(uintptr_t);
+    *list = slot;
+    return ROOST_OK;
+}
+
+/* Turns the fixup's addend into an offset in the GOT. */
+static roost_status use_slot(link_round *round, symbol *target, slot_kind kind, fixup *item)
+{
+    if (item->value == 0 || !arch.addend_is_in_slot || item->field == ROOST_FIELD_RELATIVE32) {
+        uint32_t *offset = &with_fresh_notes(round, target)->slots[kind];
+        if (*offset == 0) {
+            TRY(add_slot(round, &round->slots, (table_slot){.target = target, .kind = kind}));
+            *offset = round->slots->offset;
+        }
+        item->value += *offset;
+        return ROOST_OK;
+    }
+    /* Compilers do not give such addends, so a list will do. */
+    const table_slot *slot = round->slots_with_addend;
+    while (slot && (slot->target != target || slot->kind != kind || slot->addend != item->value)) {
+        slot = slot->next;
+    }
+    if (!slot) {
+        TRY(add_slot(round, &round->slots_with_addend,
+                     (table_slot){.target = target, .addend = item->value, .kind = kind}));
+        slot = round->slots_with_addend;
+    }
+    item->value = slot->offset;
+    return ROOST_OK;
+}
+
+static void note_branch(const scanner *state, fixup *item)
+{
+    symbol *target = with_fresh_notes(state->round, item->target);
+    const bool in_section = target->kind == SYMBOL_IN_SECTION;
+    if (in_section && target->home == state->part && item->use == USE_BRANCH &&
+        state->part->size <= ROOST_MAX_ALIGNMENT) {
+        return; /* any branch spans so small a section */
+    }
+    if (item->value != 0 || target->noted_caller != state->part_number) {
+        state->part->veneer_count++;
+        target->noted_caller = item->value == 0 ? state->part_number : target->noted_caller;
+    }
+    if (in_section && item->use == USE_BRANCH && !state->options->eager) {
+        const function *callee = section_function_at(target->home, target->value + item->value);
+        if (callee && callee->callable) {
+            item->use = USE_CALL;
+        }
+    }
+}
+
+static bool is_absolute32(roost_field field)
+{
+    return field == ROOST_FIELD_ABSOLUTE32 || field == ROOST_FIELD_ABSOLUTE32_SIGNED;
+}
+
+static bool narrow_to_low_addresses(roost_window *window)
+{
+    if (window->low >= LOW_WINDOW_END) {
+        return false;
+    }
+    if (window->high == 0 || window->high > LOW_WINDOW_END) {
+        window->high = LOW_WINDOW_END;
+    }
+    return true;
+}
+
+static roost_status fail_reach(const scanner *state, const fixup *item)
+{
+    const link_round *round = state->round;
+    const char *type = arch.rules[item->type].name;
+    const bool never_fits = is_absolute32(item->field) && !symbol_is_in_round(item->target, round);
+    if (never_fits || !round->narrowed_by) {
+        return FAIL(ROOST_ERROR_REACH, file_of(state),
+                    "%s at %s+%#x cannot reach '%s'; compile with -fPIC", type, state->part->name,
+                    item->offset, item->target->name);
+    }
+    return FAIL(ROOST_ERROR_REACH, file_of(state),
+                "no address suits both %s against '%s' and %s against '%s' in %s; compile with "
+                "-fPIC",
+                type, item->target->name, arch.rules[round->narrowed_by->type].name,
+                round->narrowed_by->target->name, round->narrowed_in->owner->name);
+}
+
+static roost_status narrow_window(const scanner *state, const fixup *item)
+{
+    link_round *round = state->round;
+    const bool inside = symbol_is_in_round(item->target, round);
+    if ((inside && !is_absolute32(item->field)) ||
+        (item->target->kind == SYMBOL_UNDEFINED && state->options->inspect)) {
+        return ROOST_OK;
+    }
+    const roost_window before = round->window;
+    const bool possible =
+        inside ? narrow_to_low_addresses(&round->window)
+               : roost_field_narrow(item->field, symbol_address(item->target) + item->value,
+                                    &round->window);
+    if (!possible) {
+        return state->options->inspect ? ROOST_OK : fail_reach(state, item);
+    }
+    if (round->window.low != before.low || round->window.high != before.high) {
+        round->narrowed_in = state->part;
+        round->narrowed_by = item;
+    }
+    return ROOST_OK;
+}
+
+static roost_status note_needs(const scanner *state, const relocation_rule *rule, fixup *item)
+{
+    link_round *round = state->round;
+    if (item->use >= USE_SHORT_BRANCH) {
+        note_branch(state, item);
+        return ROOST_OK;
+    }
+    round->adjacent |= arch_reaches_little(item->field);
+    switch (rule->subject) {
+    case SUBJECT_PROCEDURE:
+        if (item->target->kind == SYMBOL_IN_SECTION) {
+            return narrow_window(state, item);
+        }
+        return thunk_create(round, item->target->name, symbol_address(item->target),
+                            THUNK_NO_ARGUMENT, &item->target);
+    case SUBJECT_SYMBOL:
+        return item->use == USE_ADDRESS ? narrow_window(state, item) : ROOST_OK;
+    case SUBJECT_ADDRESS_SLOT:
+        return use_slot(round, item->target, SLOT_ADDRESS, item);
+    case SUBJECT_THREAD_INDEX:
+        return use_slot(round, item->target, SLOT_THREAD_INDEX, item);
+    case SUBJECT_THREAD_DESCRIPTOR:
+        return use_slot(round, item->target, SLOT_THREAD_DESCRIPTOR, item);
+    case SUBJECT_BLOCK_INDEX:
+        return use_slot(round, &round->block_start, SLOT_THREAD_INDEX, item);
+    default:
+        return ROOST_OK;
+    }
+}
+
+static roost_status check_place(const scanner *state, const relocation_rule *rule,
+                                const Elf64_Rela *relocation)
+{
+    const section *part = state->part;
+    const size_t size = rule->number.size != 0 ? rule->number.size : roost_field_size(rule->field);
+    const bool is_instruction = rule->field > ROOST_FIELD_RELATIVE32 || rule->number.position != 0;
+    if (!lies_within(relocation->r_offset, size, part->size) ||
+        (is_instruction && (relocation->r_offset & (arch.instruction_alignment - 1)) != 0)) {
+        return FAIL_CORRUPT(file_of(state), "%s at offset %#zx is out of place in section %s",
+                            rule->name, (size_t)relocation->r_offset, part->name);
+    }
+    if (ELF64_R_SYM(relocation->r_info) >= part->owner->symbol_count) {
+        return FAIL_CORRUPT(file_of(state), "%s at %s+%#zx names a symbol that does not exist",
+                            rule->name, part->name, (size_t)relocation->r_offset);
+    }
+    return ROOST_OK;
+}
+
+static roost_status scan_relocation(const scanner *state, const Elf64_Rela *relocation, fixup *item)
+{
+    const section *part = state->part;
+    const uint32_t type = ELF64_R_TYPE(relocation->r_info);
+    if (type >= arch.rule_count || !arch.rules[type].name) {
+        return FAIL(ROOST_ERROR_UNSUPPORTED, file_of(state),
+                    "unknown relocation type %u at %s+%#zx", type, part->name,
+                    (size_t)relocation->r_offset);
+    }
+    const relocation_rule *rule = &arch.rules[type];
+    if (rule->subject == SUBJECT_NOTHING) {
+        *item = (fixup){.use = USE_NOTHING};
+        return ROOST_OK;
+    }
+    TRY(check_place(state, rule, relocation));
+    *item = (fixup){.value = (uint64_t)relocation->r_addend,
+                    .offset = (uint32_t)relocation->r_offset,
+                    .type = (uint16_t)type,
+                    .field = (uint8_t)rule->field,
+                    .use = rule->number.size != 0 ? USE_NUMBER : USE_ADDRESS};
+    TRY(bind(state, &part->owner->symbols[ELF64_R_SYM(relocation->r_info)],
+             rule->subject >= SUBJECT_THREAD_INDEX, item));
+    if (item->use != USE_NOTHING && rule->subject != SUBJECT_SIZE) {
+        TRY(check_thread_local(state, rule, item));
+    }
+    if (item->use == USE_ADDRESS && part->kind == SECTION_CODE) {
+        const symbol *target = item->target;
+        arch_classify(part->bytes, item,
+                      target->kind == SYMBOL_IN_SECTION && target->home->kind == SECTION_CODE);
+    }
+    return item->use != USE_NOTHING ? note_needs(state, rule, item) : ROOST_OK;
+}
+
+roost_status scan_relocations(link_round *round)
+{
+    scanner state = {.round = round, .options = &round->linker->options};
+    for (section *part = round->sections; part; part = part->next) {
+        if (!part->relocations) {
+            continue;
+        }
+        part->fixups = ARENA_NEW(&round->linker->memory, fixup, part->fixup_count);
+        if (!part->fixups) {
+            return FAIL_MEMORY();
+        }
+        state.part = part;
+        state.part_number++;
+        for (uint32_t index = 0; index < part->fixup_count; index++) {
+            const Elf64_Rela relocation = relocation_at(part->relocations, index);
+            TRY(scan_relocation(&state, &relocation, &part->fixups[index]));
+        }
+    }
+    return ROOST_OK;
+}

@@ -1,0 +1,125 @@
+/* Thunks, the memory of common symbols, and indirect functions.
+ *
+ * An indirect function's one address is that of a thunk, which jumps to an entry. Its resolver
+ * therefore runs at the first call, when all the code and data that it may use are ready. */
+#include "link/synthetic.h"
+
+#include "base/report.h"
+#include "link/round.h"
+#include "run/install.h"
+
+typedef struct thunk {
+    section code;
+    function record;
+    fixup jump;
+    symbol destination;
+    uint8_t bytes[THUNK_SIZE];
+} thunk;
+
+roost_status symbol_create(link_round *round, symbol pattern, symbol **result)
+{
+    *result = ARENA_NEW(&round->linker->memory, symbol, 1);
+    if (!*result) {
+        return FAIL_MEMORY();
+    }
+    **result = pattern;
+    return ROOST_OK;
+}
+
+roost_status thunk_create(link_round *round, const char *name, uintptr_t destination, int argument,
+                          symbol **result)
+{
+    thunk *made = ARENA_NEW(&round->linker->memory, thunk, 1);
+    if (!made) {
+        return FAIL_MEMORY();
+    }
+    const uint32_t size = arch_write_thunk(made->bytes, argument, (uintptr_t)round->linker);
+    made->destination = (symbol){.name = name, .value = destination, .kind = SYMBOL_HOST};
+    made->jump = (fixup){.target = &made->destination,
+                         .offset = size - (uint32_t)roost_field_size(arch.branch_field),
+                         .type = arch.branch_type,
+                         .field = (uint8_t)arch.branch_field,
+                         .use = USE_BRANCH};
+    made->record = (function){.name = name, .home = &made->code, .size = size, .is_stub = true};
+    made->code = (section){.owner = &round->own,
+                           .name = ".thunk",
+                           .bytes = made->bytes,
+                           .fixups = &made->jump,
+                           .functions = &made->record,
+                           .size = size,
+                           .alignment = ROOST_GRANULE,
+                           .fixup_count = 1,
+                           .function_count = 1,
+                           .veneer_count = 1,
+                           .kind = SECTION_CODE};
+    round_add_section(round, &made->code);
+    return symbol_create(
+        round,
+        (symbol){.name = name, .home = &made->code, .kind = SYMBOL_IN_SECTION, .type = STT_FUNC},
+        result);
+}
+
+static roost_status allocate_common(link_round *round, symbol *common)
+{
+    section *memory = ARENA_NEW(&round->linker->memory, section, 1);
+    if (!memory) {
+        return FAIL_MEMORY();
+    }
+    *memory = (section){.owner = &round->own,
+                        .name = common->name,
+                        .size = (uint32_t)common->size,
+                        .alignment = common->value != 0 ? (uint32_t)common->value : 1,
+                        .kind = common->type == STT_TLS ? SECTION_THREAD_ZEROS : SECTION_ZEROS};
+    round_add_section(round, memory);
+    common->kind = SYMBOL_IN_SECTION;
+    common->type = STT_COMMON; /* later rounds can still tell */
+    common->home = memory;
+    common->value = 0;
+    return ROOST_OK;
+}
+
+static roost_status choose_implementation(roost_entry *entry, void *user, uintptr_t *target)
+{
+    (void)entry;
+    const symbol *resolver = user;
+    TRY(install_for_call(resolver->home));
+    *target = arch_call_resolver(symbol_address(resolver));
+    if (*target == 0) {
+        return install_report_failure(resolver->home->owner->round->linker,
+                                      FAIL(ROOST_ERROR_SYMBOL, resolver->home->owner->name,
+                                           "the resolver of '%s' chose nothing", resolver->name));
+    }
+    return ROOST_OK;
+}
+
+static roost_status redirect_indirect(link_round *round, symbol *indirect)
+{
+    symbol *resolver = NULL;
+    TRY(symbol_create(round, *indirect, &resolver));
+    uintptr_t entry = 0;
+    TRY(round_add_entry(round,
+                        ROOST_OPTIONS(roost_entry_options, .resolver = choose_implementation,
+                                      .user = resolver, .name = indirect->name),
+                        &entry));
+    symbol *jump = NULL;
+    TRY(thunk_create(round, indirect->name, entry, THUNK_NO_ARGUMENT, &jump));
+    indirect->home = jump->home;
+    indirect->value = 0;
+    return ROOST_OK;
+}
+
+roost_status complete_definitions(link_round *round)
+{
+    for (const object *input = round->objects; input; input = input->next) {
+        for (uint32_t index = 1; index < input->symbol_count; index++) {
+            symbol *item = &input->symbols[index];
+            const bool is_indirect = item->type == STT_GNU_IFUNC &&
+                                     item->kind == SYMBOL_IN_SECTION && !item->home->discarded;
+            if ((is_indirect || item->kind == SYMBOL_COMMON) &&
+                (!item->shared || item->shared->definition == item)) {
+                TRY(is_indirect ? redirect_indirect(round, item) : allocate_common(round, item));
+            }
+        }
+    }
+    return ROOST_OK;
+}

@@ -1,0 +1,126 @@
+/* The state of a linker, and of each of its rounds.
+ *
+ * A round opens with the first file added after a link, and everything that it allocates lies above
+ * its mark in the arena. A failed link undoes the round's effects outside the arena and rewinds.
+ *
+ * Lazy installs run on any thread under `install_lock`, even while another round is being linked.
+ * They touch only rounds that have linked, whose addresses and fixups no longer change, and never
+ * the arena or the table of globals. */
+#ifndef ELF_LINKER_H
+#define ELF_LINKER_H
+
+#include "arch/arch.h"
+#include "link/globals.h"
+#include "read/archive.h"
+#include "run/lock.h"
+#include "run/thread_local.h"
+
+#include <roost/elf.h>
+#include <roost/entry.h>
+#include <roost/reservation.h>
+#include <roost/unit.h>
+
+typedef struct hook hook;
+
+typedef struct listed_archive {
+    struct listed_archive *next;
+    const archive *library;
+} listed_archive;
+
+typedef struct requirement {
+    struct requirement *next;
+    const char *name;
+} requirement;
+
+typedef struct owned_entry {
+    struct owned_entry *next;
+    roost_entry *entry;
+} owned_entry;
+
+/* One slot of a round's GOT. */
+typedef struct table_slot {
+    struct table_slot *next;
+    const symbol *target;
+    uint64_t addend;
+    uint32_t offset;
+    slot_kind kind;
+} table_slot;
+
+struct link_round {
+    roost_elf_linker *linker;
+    link_round *older;
+    link_round *newer;
+    uint32_t number; /* from 1; that of a failed round is not used again */
+    arena_mark start;
+
+    /* What was added. Each `_end` is where the next item of its list goes. */
+    object *objects;
+    object **objects_end;
+    listed_archive *archives;
+    listed_archive **archives_end;
+    requirement *requirements;
+
+    /* What is linked: the sections that are kept, then those that the linker makes. */
+    section *sections;
+    section **sections_end;
+    object own; /* the owner of the latter */
+    section table;
+    table_slot *slots;
+    table_slot *slots_with_addend;
+    thread_block block;
+    symbol block_start;
+    owned_entry *entries;
+    hook *hooks; /* the arrays of constructors and destructors, in order */
+    size_t hook_count;
+
+    /* Where it lies. */
+    roost_window window;
+    const section *narrowed_in; /* the last reference that narrowed the window */
+    const fixup *narrowed_by;
+    bool adjacent;
+    roost_reservation *reservation;
+    uintptr_t thread_image;
+    roost_extent read_only;
+
+    bool constructed;
+    bool destructed;
+};
+
+struct roost_elf_linker {
+    roost_elf_options options;
+    roost_runtime *runtime;
+    roost_domain *domain;
+    arena memory;
+    read_context reading;
+    global_table globals;
+    link_round *oldest; /* of those that have linked */
+    link_round *newest;
+    link_round *open;
+    uint32_t round_count;
+    uint32_t file_count;
+    bool exit_hook_armed;
+
+    masked_lock install_lock; /* also guards the list of threads */
+    roost_builder *builder;
+    thread_storage threads;
+
+    roost_elf_linker *next_alive; /* in the registry */
+    uint64_t serial;
+};
+
+/* Whether the symbol's address waits for the layout of this round. */
+static inline bool symbol_is_in_round(const symbol *target, const link_round *round)
+{
+    return target->kind == SYMBOL_IN_SECTION && target->home->owner->round == round;
+}
+
+/* The block that a symbol lies in, or NULL if it is not thread-local. */
+static inline thread_block *symbol_block(const symbol *target)
+{
+    if (target->kind != SYMBOL_IN_SECTION) {
+        return target->block;
+    }
+    return section_is_thread_local(target->home) ? &target->home->owner->round->block : NULL;
+}
+
+#endif

@@ -1,0 +1,246 @@
+/* Splits .eh_frame into its records and finds the code that each FDE describes. The instructions
+ * in them are left for run/frame_rules.c, so code that is never installed costs little.
+ *
+ *     record:  length  id  ...          id is zero in a CIE; in an FDE, the distance back to its
+ * CIE CIE:     version  augmentation  code factor  data factor  return register  [data]  rules FDE:
+ * start (relocated)  size  [data]  rules */
+#include "arch/arch.h"
+#include "base/report.h"
+#include "read/reader.h"
+
+#include <stdlib.h>
+
+#define EXTENDED_LENGTH UINT32_MAX
+#define DEFAULT_POINTER_SIZE 8
+
+typedef struct frame_reader {
+    object_reader *reader;
+    span contents;
+    const uint8_t *relocations;
+    size_t relocation_count;
+    size_t next_relocation;
+    /* FDEs mostly share one CIE, or take turns between two. */
+    struct {
+        size_t offset;
+        const frame_prelude *prelude;
+    } recent[2];
+} frame_reader;
+
+static roost_status fail_malformed(const frame_reader *frames, const uint8_t *place)
+{
+    return FAIL_CORRUPT(frames->reader->name, ".eh_frame is malformed near offset %#zx",
+                        (size_t)(place - frames->contents.bytes));
+}
+
+/* Gives what follows a record's length. */
+static cursor take_record(cursor *records)
+{
+    uint64_t length = cursor_number(records, sizeof(uint32_t));
+    if (length == EXTENDED_LENGTH) {
+        length = cursor_number(records, sizeof(uint64_t));
+    }
+    return cursor_over(cursor_take(records, length));
+}
+
+/* The size of a pointer in a DW_EH_PE encoding, or zero if that is not fixed. */
+static uint8_t pointer_size_of(uint8_t encoding)
+{
+    static const uint8_t sizes[8] = {DEFAULT_POINTER_SIZE, 0, 2, 4, 8};
+    return sizes[encoding % COUNT_OF(sizes)];
+}
+
+static void read_augmentation(frame_prelude *prelude, const char *letters, cursor data)
+{
+    for (; *letters != '\0'; letters++) {
+        if (*letters == 'R') {
+            prelude->pointer_size = pointer_size_of(cursor_byte(&data));
+        } else if (*letters == 'L') {
+            cursor_byte(&data);
+        } else if (*letters == 'P') {
+            const uint8_t size = pointer_size_of(cursor_byte(&data));
+            (void)(size != 0 ? cursor_number(&data, size) : cursor_unsigned(&data));
+        } else if (*letters != 'B' && *letters != 'G') { /* a signing key; tagged memory */
+            prelude->understood = false;
+        }
+    }
+    prelude->understood &= !data.overrun;
+}
+
+static bool read_prelude(cursor record, frame_prelude *prelude)
+{
+    const uint64_t id = cursor_number(&record, sizeof(uint32_t));
+    const uint8_t version = cursor_byte(&record);
+    const char *letters = cursor_string(&record);
+    if (version == 4) {
+        cursor_take(&record, 2); /* the sizes of addresses and segments */
+    }
+    *prelude = (frame_prelude){.pointer_size = DEFAULT_POINTER_SIZE};
+    prelude->code_factor = cursor_unsigned(&record);
+    prelude->data_factor = cursor_signed(&record);
+    const uint64_t column = version == 1 ? cursor_byte(&record) : cursor_unsigned(&record);
+    prelude->has_augmentation = letters[0] == 'z';
+    prelude->understood =
+        column == arch.entry_return.reg && (prelude->has_augmentation || letters[0] == '\0');
+    if (prelude->has_augmentation) {
+        const span data = cursor_take(&record, cursor_unsigned(&record));
+        read_augmentation(prelude, letters + 1, cursor_over(data));
+    }
+    prelude->instructions = cursor_rest(&record);
+    return id == 0 && (version == 1 || version == 3 || version == 4) &&
+           prelude->pointer_size != 0 && !record.overrun;
+}
+
+static roost_status find_prelude(frame_reader *frames, size_t offset, const frame_prelude **result)
+{
+    for (size_t index = 0; index < COUNT_OF(frames->recent); index++) {
+        if (frames->recent[index].prelude && frames->recent[index].offset == offset) {
+            *result = frames->recent[index].prelude;
+            return ROOST_OK;
+        }
+    }
+    frame_prelude *prelude = ARENA_NEW(frames->reader->context->memory, frame_prelude, 1);
+    if (!prelude) {
+        return FAIL_MEMORY();
+    }
+    cursor records = cursor_over(frames->contents);
+    cursor_take(&records, offset);
+    if (!read_prelude(take_record(&records), prelude)) {
+        return fail_malformed(frames, frames->contents.bytes + offset);
+    }
+    frames->recent[1] = frames->recent[0];
+    frames->recent[0].offset = offset;
+    frames->recent[0].prelude = *result = prelude;
+    return ROOST_OK;
+}
+
+/* Relocations come in order of offset as a rule, so the search resumes where the last one ended. */
+static bool find_relocation(frame_reader *frames, size_t offset, Elf64_Rela *relocation)
+{
+    for (size_t tried = 0; tried < frames->relocation_count; tried++) {
+        if (frames->next_relocation == frames->relocation_count) {
+            frames->next_relocation = 0;
+        }
+        *relocation = relocation_at(frames->relocations, frames->next_relocation++);
+        if (relocation->r_offset == offset && ELF64_R_TYPE(relocation->r_info) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static roost_status keep_description(object_reader *reader, const frame_description *description)
+{
+    const size_t used = reader->frame_count * sizeof *description;
+    reader->frames = scratch_reserve(&reader->context->work, used + sizeof *description, used);
+    if (!reader->frames) {
+        return FAIL_MEMORY();
+    }
+    reader->frames[reader->frame_count++] = *description;
+    return ROOST_OK;
+}
+
+static roost_status read_description(frame_reader *frames, cursor record, size_t prelude_offset)
+{
+    const frame_prelude *prelude = NULL;
+    TRY(find_prelude(frames, prelude_offset, &prelude));
+    const uint8_t *start_field = cursor_take(&record, prelude->pointer_size).bytes;
+    const uint64_t size = cursor_number(&record, prelude->pointer_size);
+    if (prelude->has_augmentation) {
+        cursor_take(&record, cursor_unsigned(&record));
+    }
+    Elf64_Rela relocation;
+    if (!find_relocation(frames, (size_t)(start_field - frames->contents.bytes), &relocation)) {
+        return ROOST_OK; /* a partial link dropped its code */
+    }
+    const object *owner = frames->reader->result;
+    if (record.overrun || ELF64_R_SYM(relocation.r_info) >= owner->symbol_count) {
+        return fail_malformed(frames, start_field);
+    }
+    const symbol *start = &owner->symbols[ELF64_R_SYM(relocation.r_info)];
+    if (start->kind != SYMBOL_IN_SECTION || start->home->kind != SECTION_CODE || size == 0) {
+        return ROOST_OK;
+    }
+    const uint64_t offset = start->value + (uint64_t)relocation.r_addend;
+    if (!lies_within(offset, size, start->home->size)) {
+        return fail_malformed(frames, start_field);
+    }
+    return keep_description(frames->reader,
+                            &(frame_description){prelude, cursor_rest(&record), start->home->index,
+                                                 (uint32_t)offset, (uint32_t)size});
+}
+
+static roost_status read_frame_section(object_reader *reader, uint32_t index)
+{
+    frame_reader frames = {.reader = reader, .contents = reader_contents(reader, index)};
+    for (uint32_t other = 1; other < reader->result->section_count; other++) {
+        if (reader->headers[other].sh_type == SHT_RELA && reader->headers[other].sh_info == index) {
+            const span table = reader_contents(reader, other);
+            frames.relocations = table.bytes;
+            frames.relocation_count = table.size / sizeof(Elf64_Rela);
+        }
+    }
+    for (cursor records = cursor_over(frames.contents); records.at != records.end;) {
+        const uint8_t *start = records.at;
+        cursor record = take_record(&records);
+        if (!records.overrun && record.at == record.end) {
+            continue; /* a terminator, which a partial link may leave anywhere */
+        }
+        const size_t id_offset = (size_t)(record.at - frames.contents.bytes);
+        const uint64_t distance = cursor_number(&record, sizeof(uint32_t));
+        if (record.overrun || distance > id_offset) {
+            return fail_malformed(&frames, start);
+        }
+        if (distance != 0) {
+            TRY(read_description(&frames, record, id_offset - distance));
+        }
+    }
+    return ROOST_OK;
+}
+
+static int compare_descriptions(const void *left_item, const void *right_item)
+{
+    const frame_description *left = left_item;
+    const frame_description *right = right_item;
+    if (left->section_index != right->section_index) {
+        return left->section_index < right->section_index ? -1 : 1;
+    }
+    return (left->offset > right->offset) - (left->offset < right->offset);
+}
+
+/* Moves the descriptions out of scratch memory, in order, and gives each section its run. */
+static roost_status distribute(object_reader *reader)
+{
+    frame_description *sorted =
+        ARENA_NEW(reader->context->memory, frame_description, reader->frame_count);
+    if (!sorted) {
+        return FAIL_MEMORY();
+    }
+    memcpy(sorted, reader->frames, reader->frame_count * sizeof *sorted);
+    reader->frames = sorted;
+    for (size_t index = 1; index < reader->frame_count; index++) {
+        if (compare_descriptions(&sorted[index - 1], &sorted[index]) > 0) {
+            qsort(sorted, reader->frame_count, sizeof *sorted, compare_descriptions);
+            break;
+        }
+    }
+    for (size_t index = 0; index < reader->frame_count; index++) {
+        section *code = reader->result->sections[sorted[index].section_index];
+        if (code->frame_count++ == 0) {
+            code->frames = &sorted[index];
+        } else if (sorted[index - 1].offset + sorted[index - 1].size > sorted[index].offset) {
+            return FAIL_CORRUPT(reader->name, ".eh_frame describes %s+%#x twice", code->name,
+                                sorted[index].offset);
+        }
+    }
+    return ROOST_OK;
+}
+
+roost_status read_frames(object_reader *reader)
+{
+    for (uint32_t index = 1; index < reader->result->section_count; index++) {
+        if (!reader->result->sections[index] && reader_holds_frames(reader, index)) {
+            TRY(read_frame_section(reader, index));
+        }
+    }
+    return reader->frame_count != 0 ? distribute(reader) : ROOST_OK;
+}

@@ -1,0 +1,17 @@
+/* Constructors and destructors.
+ *
+ * The linker's address is its handle with the C library: whatever linked code registers for exit
+ * or fork is registered under it. The destructors are one such handler, the oldest, so exit() and
+ * __cxa_finalize both run everything in the order that a normal program would. */
+#ifndef ELF_RUN_HOOKS_H
+#define ELF_RUN_HOOKS_H
+
+#include "linker.h"
+
+/* Registers the handler that runs the destructors, unless it is waiting already. */
+roost_status hooks_arm(roost_elf_linker *linker);
+
+/* Finds the round's arrays of constructors and destructors, and puts them in order. */
+roost_status hooks_collect(link_round *round);
+
+#endif

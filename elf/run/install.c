@@ -1,0 +1,215 @@
+/* A batch of sections is gathered, committed one by one, and only then marked ready. No thread can
+ * reach any of it sooner, because addresses leave the linker only once their section is ready.
+ *
+ * If a commit fails, the earlier ones stay in the heap, unreachable, and a later batch adopts them.
+ * A call that was made direct has become a hard reference, so that batch includes its target. */
+#include "run/install.h"
+
+#include "base/hash.h"
+#include "base/report.h"
+#include "link/number.h"
+#include "run/frame_rules.h"
+
+static roost_status method_of(const roost_elf_linker *linker, const function *item,
+                              roost_method *method)
+{
+    object *owner = item->home->owner;
+    if (item->is_stub) {
+        return ROOST_OK;
+    }
+    if (owner->module == 0) {
+        const roost_module_id id = hash_contents(owner->contents);
+        TRY(roost_module_intern(linker->runtime, owner->name, &id, &owner->module));
+    }
+    *method = (roost_method){owner->module, (uint32_t)(item - owner->functions)};
+    return ROOST_OK;
+}
+
+static roost_status resolve_call(roost_entry *entry, void *user, uintptr_t *target)
+{
+    (void)entry;
+    const function *callee = user;
+    TRY(install_for_call(callee->home));
+    *target = callee->home->address + callee->offset;
+    return ROOST_OK;
+}
+
+static roost_status create_entry(const roost_elf_linker *linker, function *callee)
+{
+    roost_entry_options options = {.struct_size = sizeof options,
+                                   .resolver = resolve_call,
+                                   .user = callee,
+                                   .name = callee->name};
+    TRY(method_of(linker, callee, &options.method));
+    /* Near the function, most callers need no veneer. */
+    (void)roost_field_narrow(arch.branch_field, callee->home->address, &options.window);
+    roost_status status = roost_entry_create(linker->domain, &options, &callee->entry);
+    if (status == ROOST_ERROR_REACH) {
+        options.window = (roost_window){0};
+        status = roost_entry_create(linker->domain, &options, &callee->entry);
+    }
+    return status;
+}
+
+static roost_status target_of(const roost_elf_linker *linker, fixup *item, roost_target *target)
+{
+    if (item->use == USE_CALL && item->target->home->state != SECTION_ABSENT) {
+        item->use = USE_BRANCH;
+    }
+    if (item->use == USE_CALL) {
+        const section *home = item->target->home;
+        function *callee = section_function_at(home, item->value - home->address);
+        if (!callee->entry) {
+            TRY(create_entry(linker, callee));
+        }
+        *target = roost_to_entry(callee->entry);
+    } else if (item->use != USE_ADDRESS && item->target->kind == SYMBOL_HOST) {
+        *target = roost_to_runtime(item->value);
+    } else {
+        *target = roost_to_address(item->value);
+    }
+    return ROOST_OK;
+}
+
+static roost_status emit_fixup(const roost_elf_linker *linker, const section *code, fixup *item)
+{
+    const roost_position position = {ROOST_SECTION_INSTRUCTIONS, item->offset};
+    if (linker->options.inspect && item->target) {
+        roost_builder_comment(linker->builder, position, item->target->name);
+    }
+    if (item->use == USE_NUMBER) {
+        const number_format *format = &arch.rules[item->type].number;
+        uint8_t bytes[sizeof(uint64_t)];
+        memcpy(bytes, code->bytes + item->offset, format->size);
+        number_write(format, bytes, item->value);
+        roost_builder_overwrite(linker->builder, position, bytes, format->size);
+    } else if (item->use != USE_NOTHING) {
+        roost_target target;
+        TRY(target_of(linker, item, &target));
+        if (item->is_relaxed) {
+            arch_relax(linker->builder, code->bytes, item);
+        }
+        roost_builder_relocate(linker->builder, position, item->field, target);
+    }
+    return ROOST_OK;
+}
+
+static roost_status emit_function(const roost_elf_linker *linker, const function *item)
+{
+    roost_code_info info = {.struct_size = sizeof info,
+                            .name = item->name,
+                            .kind = item->is_stub ? ROOST_CODE_STUB : ROOST_CODE_FUNCTION};
+    TRY(method_of(linker, item, &info.method));
+    const roost_position start = {ROOST_SECTION_INSTRUCTIONS, item->offset};
+    roost_builder_add_function(linker->builder, start, item->size, &info);
+    if (item->is_stub) {
+        roost_builder_frame_rule(linker->builder, start,
+                                 (roost_frame_rule){.operation = ROOST_FRAME_ENTRY});
+    }
+    return ROOST_OK;
+}
+
+static roost_status build_and_commit(const roost_elf_linker *linker, section *code)
+{
+    roost_builder_place(linker->builder, code->owner->round->reservation, code->address);
+    roost_builder_borrow(linker->builder, code->bytes, code->size);
+    for (uint32_t index = 0; index < code->function_count; index++) {
+        TRY(emit_function(linker, &code->functions[index]));
+    }
+    emit_frame_rules(linker->builder, code);
+    for (uint32_t index = 0; index < code->fixup_count; index++) {
+        TRY(emit_fixup(linker, code, &code->fixups[index]));
+    }
+    roost_handle unit;
+    TRY(roost_builder_commit(linker->builder, linker->domain, &unit));
+    code->unit = unit;
+    return ROOST_OK;
+}
+
+static roost_status commit(const roost_elf_linker *linker, section *part)
+{
+    if (part->kind != SECTION_CODE || part->size == 0 || part->unit.address != 0) {
+        return ROOST_OK;
+    }
+    const roost_status status = build_and_commit(linker, part);
+    if (status != ROOST_OK) {
+        report(status, part->owner->name, "cannot install section %s: %s", part->name,
+               roost_error_message());
+    }
+    roost_builder_reset(linker->builder);
+    return status;
+}
+
+/* Appends a section to the batch unless it is there or ready. Returns the new last one. */
+static section *enlist(section *last, section *part)
+{
+    if (!part || part->state != SECTION_ABSENT) {
+        return last;
+    }
+    part->state = SECTION_PENDING;
+    part->next_pending = NULL;
+    last->next_pending = part;
+    return part;
+}
+
+static void gather(section *root)
+{
+    root->state = SECTION_PENDING;
+    root->next_pending = NULL;
+    section *last = root;
+    for (const section *part = root; part; part = part->next_pending) {
+        last = enlist(last, part->companion);
+        for (uint32_t index = 0; index < part->fixup_count; index++) {
+            const fixup *item = &part->fixups[index];
+            if (item->use != USE_NOTHING && item->use != USE_CALL &&
+                item->target->kind == SYMBOL_IN_SECTION) {
+                last = enlist(last, item->target->home);
+            }
+        }
+    }
+}
+
+roost_status install_section(section *root)
+{
+    roost_elf_linker *linker = root->owner->round->linker;
+    if (linker->options.eager) {
+        return ROOST_OK;
+    }
+    roost_status status = ROOST_OK;
+    masked_lock_acquire(&linker->install_lock);
+    if (root->state != SECTION_READY) {
+        gather(root);
+        for (section *part = root; part && status == ROOST_OK; part = part->next_pending) {
+            status = commit(linker, part);
+        }
+        for (section *part = root; part; part = part->next_pending) {
+            part->state = status == ROOST_OK ? SECTION_READY : SECTION_ABSENT;
+        }
+    }
+    masked_lock_release(&linker->install_lock);
+    return status;
+}
+
+roost_status install_report_failure(const roost_elf_linker *linker, roost_status status)
+{
+    if (linker->options.failure) {
+        linker->options.failure(linker->options.user, status);
+    }
+    return status;
+}
+
+roost_status install_for_call(section *root)
+{
+    const roost_status status = install_section(root);
+    return status == ROOST_OK ? status : install_report_failure(root->owner->round->linker, status);
+}
+
+/* An eager linker installs on the linking thread alone, so this takes no lock. */
+roost_status install_round(link_round *round)
+{
+    for (section *part = round->sections; part; part = part->next) {
+        TRY(commit(round->linker, part));
+        part->state = SECTION_READY;
+    }
+    return ROOST_OK;
+}

@@ -1,0 +1,312 @@
+/* Each thread has a state for each linker whose variables it uses, found by a pthread key and also
+ * listed in the linker. A state's lists are read only by its thread, with no lock, and changed only
+ * under the linker's lock, which keeps that thread's signal handlers out. */
+#include "run/thread_local.h"
+
+#include "arch/descriptor.h"
+#include "base/report.h"
+#include "link/round.h"
+#include "run/install.h"
+#include "run/registry.h"
+
+#include <assert.h>
+#include <errno.h>
+
+#define CACHE_LINE_COUNT 8
+
+/* Destructors of other keys may still use the variables, so they outlive two passes over those. */
+#define EXIT_PASSES_SURVIVED 2
+
+static_assert(offsetof(thread_block, serial) == BLOCK_SERIAL &&
+                  offsetof(thread_block, line_offset) == BLOCK_LINE &&
+                  offsetof(thread_block, refill) == BLOCK_REFILL,
+              "descriptor.S reads a block by these offsets");
+static_assert(sizeof(uintptr_t) + offsetof(thread_index, block) == DESCRIPTOR_BLOCK &&
+                  sizeof(uintptr_t) + offsetof(thread_index, offset) == DESCRIPTOR_OFFSET,
+              "a descriptor is a function and an index");
+
+/* A block's serial and this thread's address for it. Serials are never reused, so a line that
+ * outlives its linker is harmless. */
+typedef uint64_t cache_line __attribute__((vector_size(2 * sizeof(uint64_t))));
+
+__attribute__((
+    tls_model("initial-exec"),
+    visibility("hidden"))) _Thread_local volatile cache_line thread_cache[CACHE_LINE_COUNT];
+
+typedef struct block_copy {
+    struct block_copy *next;
+    const thread_block *block;
+    uintptr_t base;
+    size_t allocated_size; /* the variables follow this header */
+} block_copy;
+
+typedef struct thread_destructor {
+    struct thread_destructor *next;
+    exit_handler handler;
+    void *argument;
+} thread_destructor;
+
+struct thread_state {
+    thread_state *next;
+    pthread_t thread;
+    block_copy *copies;
+    thread_destructor *destructors;
+    unsigned exit_passes;
+};
+
+static void *allocate(const roost_elf_linker *linker, size_t size)
+{
+    return linker->memory.allocator->allocate(linker->memory.allocator->user, size);
+}
+
+static void release(const roost_elf_linker *linker, void *block, size_t size)
+{
+    linker->memory.allocator->release(linker->memory.allocator->user, block, size);
+}
+
+static void release_state(const roost_elf_linker *linker, thread_state *state)
+{
+    for (block_copy *copy = state->copies, *next; copy; copy = next) {
+        next = copy->next;
+        release(linker, copy, copy->allocated_size);
+    }
+    for (thread_destructor *item = state->destructors, *next; item; item = next) {
+        next = item->next;
+        release(linker, item, sizeof *item);
+    }
+    release(linker, state, sizeof *state);
+}
+
+static void retire_state(roost_elf_linker *linker, thread_state **link)
+{
+    thread_state *state = *link;
+    if (state->exit_passes++ < EXIT_PASSES_SURVIVED &&
+        pthread_setspecific(linker->threads.key, state) == 0) {
+        return;
+    }
+    *link = state->next;
+    release_state(linker, state);
+    for (size_t line = 0; line < CACHE_LINE_COUNT; line++) {
+        thread_cache[line] = (cache_line){0, 0};
+    }
+}
+
+/* The linker may be destroyed at the same moment, so `value` is used only if it is still listed. */
+static void on_thread_exit(void *value)
+{
+    for (roost_elf_linker *linker = registry_lock(); linker; linker = linker->next_alive) {
+        pthread_mutex_lock(&linker->install_lock.mutex);
+        for (thread_state **link = &linker->threads.states; *link; link = &(*link)->next) {
+            if (*link == value && pthread_equal((*link)->thread, pthread_self())) {
+                retire_state(linker, link);
+                break;
+            }
+        }
+        pthread_mutex_unlock(&linker->install_lock.mutex);
+    }
+    registry_unlock();
+}
+
+/* These two run under the linker's lock. */
+
+static bool ensure_key(thread_storage *storage)
+{
+    if (!storage->has_key) {
+        storage->has_key = pthread_key_create(&storage->key, on_thread_exit) == 0;
+    }
+    return storage->has_key;
+}
+
+static thread_state *ensure_state(roost_elf_linker *linker)
+{
+    thread_storage *storage = &linker->threads;
+    if (!ensure_key(storage)) {
+        return NULL;
+    }
+    thread_state *state = pthread_getspecific(storage->key);
+    if (state) {
+        return state;
+    }
+    state = allocate(linker, sizeof *state);
+    if (!state) {
+        return NULL;
+    }
+    if (pthread_setspecific(storage->key, state) != 0) {
+        release(linker, state, sizeof *state);
+        return NULL;
+    }
+    *state = (thread_state){.next = storage->states, .thread = pthread_self()};
+    storage->states = state;
+    return state;
+}
+
+static const block_copy *find_copy(const thread_state *state, const thread_block *block)
+{
+    const block_copy *copy = state ? state->copies : NULL;
+    while (copy && copy->block != block) {
+        copy = copy->next;
+    }
+    return copy;
+}
+
+static const block_copy *add_copy(thread_state *state, const thread_block *block,
+                                  uintptr_t host_address)
+{
+    const size_t size = sizeof(block_copy) + block->alignment + block->size;
+    block_copy *copy = allocate(block->linker, size);
+    if (!copy) {
+        return NULL;
+    }
+    *copy = (block_copy){state->copies, block, host_address, size};
+    if (!block->host_name) {
+        copy->base = align_up((uintptr_t)(copy + 1), block->alignment);
+        uint8_t *zeros = mempcpy((uint8_t *)copy->base, block->image.bytes, block->image.size);
+        memset(zeros, 0, block->size - block->image.size);
+    }
+    state->copies = copy;
+    return copy;
+}
+
+static const block_copy *create_copy(const thread_block *block)
+{
+    roost_elf_linker *linker = block->linker;
+    const int saved_errno = errno;
+    const uintptr_t host_address =
+        block->host_name && !block->is_absent
+            ? linker->options.host(linker->options.user, block->host_name)
+            : 0;
+    masked_lock_acquire(&linker->install_lock);
+    thread_state *state = ensure_state(linker);
+    const block_copy *copy = find_copy(state, block); /* a signal handler may have come first */
+    if (state && !copy) {
+        copy = add_copy(state, block, host_address);
+    }
+    masked_lock_release(&linker->install_lock);
+    errno = saved_errno;
+    return copy;
+}
+
+roost_status thread_block_base(const thread_block *block, uintptr_t *base)
+{
+    const block_copy *copy = find_copy(pthread_getspecific(block->linker->threads.key), block);
+    if (!copy) {
+        copy = create_copy(block);
+    }
+    if (!copy) {
+        return roost_fail(ROOST_ERROR_MEMORY, "out of memory for thread-local variables");
+    }
+    *base = copy->base;
+    return ROOST_OK;
+}
+
+uintptr_t thread_index_address(const thread_index *index)
+{
+    uintptr_t base = 0;
+    const roost_status status = thread_block_base(index->block, &base);
+    if (status != ROOST_OK) {
+        (void)install_report_failure(index->block->linker, status);
+        return 0;
+    }
+    return base + index->offset;
+}
+
+/* Always fails, so that the entry stays unbound and saves the registers for the next thread too. */
+static roost_status refill_cache(roost_entry *entry, void *user, uintptr_t *target)
+{
+    (void)entry;
+    const thread_block *block = user;
+    uintptr_t base = 0;
+    const roost_status status = thread_block_base(block, &base);
+    if (status != ROOST_OK) {
+        return install_report_failure(block->linker, status);
+    }
+    thread_cache[block->line_offset / sizeof(cache_line)] = (cache_line){block->serial, base};
+    *target = (uintptr_t)arch_return;
+    return ROOST_ERROR_CLIENT;
+}
+
+roost_status thread_block_start(link_round *round, thread_block *block)
+{
+    roost_elf_linker *linker = round->linker;
+    masked_lock_acquire(&linker->install_lock);
+    const bool has_key = ensure_key(&linker->threads);
+    masked_lock_release(&linker->install_lock);
+    if (!has_key) {
+        return roost_fail(ROOST_ERROR_LIMIT, "no pthread key is left for thread-local variables");
+    }
+    block->linker = linker;
+    block->serial = registry_new_serial();
+    block->line_offset = block->serial % CACHE_LINE_COUNT * sizeof(cache_line);
+    return round_add_entry(round,
+                           ROOST_OPTIONS(roost_entry_options, .resolver = refill_cache,
+                                         .user = block, .name = "thread-local block"),
+                           &block->refill);
+}
+
+/* Takes the calling thread's newest destructor. Its handler is NULL if there is none. */
+static thread_destructor take_destructor(roost_elf_linker *linker)
+{
+    thread_destructor taken = {0};
+    masked_lock_acquire(&linker->install_lock);
+    thread_state *state = linker->threads.has_key ? pthread_getspecific(linker->threads.key) : NULL;
+    if (state && state->destructors) {
+        taken = *state->destructors;
+        release(linker, state->destructors, sizeof taken);
+        state->destructors = taken.next;
+    }
+    masked_lock_release(&linker->install_lock);
+    return taken;
+}
+
+/* The C library calls this once for each destructor, and cannot be told to forget it. So it is
+ * given the linker's serial, which finds nothing once the linker is gone. */
+static void run_one_destructor(void *serial)
+{
+    thread_destructor taken = {0};
+    for (roost_elf_linker *linker = registry_lock(); linker; linker = linker->next_alive) {
+        if (linker->serial == (uintptr_t)serial) {
+            taken = take_destructor(linker);
+        }
+    }
+    registry_unlock();
+    if (taken.handler) {
+        taken.handler(taken.argument);
+    }
+}
+
+int thread_storage_add_destructor(exit_handler handler, void *argument, roost_elf_linker *linker)
+{
+    static char in_this_library; /* keeps it loaded while calls are due */
+    masked_lock_acquire(&linker->install_lock);
+    thread_state *state = ensure_state(linker);
+    thread_destructor *item = state ? allocate(linker, sizeof *item) : NULL;
+    if (item) {
+        *item = (thread_destructor){state->destructors, handler, argument};
+        state->destructors = item;
+    }
+    masked_lock_release(&linker->install_lock);
+    if (!item) {
+        (void)install_report_failure(linker, FAIL_MEMORY());
+        return -1;
+    }
+    return libc_register_thread_exit(run_one_destructor, (void *)(uintptr_t)linker->serial,
+                                     &in_this_library);
+}
+
+void thread_storage_run_destructors(roost_elf_linker *linker)
+{
+    for (thread_destructor taken; (taken = take_destructor(linker)).handler;) {
+        taken.handler(taken.argument);
+    }
+}
+
+void thread_storage_release(roost_elf_linker *linker)
+{
+    if (linker->threads.has_key) {
+        pthread_key_delete(linker->threads.key);
+    }
+    for (thread_state *state = linker->threads.states, *next; state; state = next) {
+        next = state->next;
+        release_state(linker, state);
+    }
+}

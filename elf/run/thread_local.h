@@ -1,0 +1,60 @@
+/* Thread-local variables. The dynamic linker knows nothing of linked code, so the importer keeps
+ * their memory itself: a thread gets its copy of a block when it first uses it, and loses it when
+ * it exits or the linker is destroyed. */
+#ifndef ELF_RUN_THREAD_LOCAL_H
+#define ELF_RUN_THREAD_LOCAL_H
+
+#include "read/object.h"
+#include "run/libc.h"
+
+#include <roost/elf.h>
+
+#include <pthread.h>
+
+/* All the thread-local sections of one round, or one variable of the host. */
+struct thread_block {
+    uint64_t serial;    /* these three are read by arch_thread_descriptor */
+    size_t line_offset; /* of its line in each thread's cache */
+    uintptr_t refill;
+    roost_elf_linker *linker;
+    const char *host_name; /* NULL for a round's block */
+    bool is_absent;        /* a weak variable that nobody defines */
+    span image;            /* the initial values; zeros follow */
+    size_t size;
+    size_t alignment;
+};
+
+typedef struct thread_state thread_state;
+
+/* One linker's part. All zeros is the state before any block. */
+typedef struct thread_storage {
+    bool has_key;
+    pthread_key_t key;
+    thread_state *states;
+} thread_storage;
+
+/* The two words of the GOT that name a variable. */
+typedef struct thread_index {
+    const thread_block *block;
+    uintptr_t offset;
+} thread_index;
+
+/* Readies a block for use. */
+roost_status thread_block_start(link_round *round, thread_block *block);
+
+/* Gives the address of this thread's copy of a block. */
+roost_status thread_block_base(const thread_block *block, uintptr_t *base);
+
+/* What linked code calls as __tls_get_addr. It tells the client of a failure and gives zero. */
+uintptr_t thread_index_address(const thread_index *index);
+
+/* What linked code calls as __cxa_thread_atexit. */
+int thread_storage_add_destructor(exit_handler handler, void *argument, roost_elf_linker *linker);
+
+/* Runs those that the calling thread has added, newest first. */
+void thread_storage_run_destructors(roost_elf_linker *linker);
+
+/* Frees every thread's copies. The linker must have left the registry. */
+void thread_storage_release(roost_elf_linker *linker);
+
+#endif
