@@ -92,7 +92,7 @@ static void a_relocation_outside_its_section(void **state)
     file_contents object = file_load(GOOD_OBJECT);
     find_first_relocation(object)->r_offset = object.size;
     file_store(BAD_OBJECT, object.bytes, object.size);
-    expect_all_refuse(BAD_OBJECT, "relocation");
+    expect_all_refuse(BAD_OBJECT, "out of place");
 }
 
 static void a_relocation_to_no_symbol(void **state)
