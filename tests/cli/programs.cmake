@@ -9,7 +9,7 @@ set(ROOST_DUKTAPE_OBJECTS "" CACHE PATH "Another build's tests/cli/duktape, to s
 
 set(here ${CMAKE_CURRENT_BINARY_DIR})
 set(programs ${CMAKE_CURRENT_SOURCE_DIR}/programs)
-set(plain $<$<BOOL:${ROOST_SANITIZE}>:-fno-sanitize=all>)
+set(plain -fno-sanitize=all)
 add_custom_target(cli-programs)
 
 # cli_object(NAME SOURCE) makes NAME.o.
