@@ -10,9 +10,11 @@
 #include <roost/runtime.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 typedef int (*main_function)(int argc, char **argv, char **environment);
@@ -53,6 +55,23 @@ static void report_failed_install(void *user, roost_status status)
     report_unless_ok(status);
 }
 
+/* Adds the compiler's support routines, if they are installed; the host has most in any case. The
+ * archive is mapped rather than read, because few programs need any of its megabytes. */
+static void add_support_archive(void)
+{
+    int file = open(SUPPORT_ARCHIVE, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return;
+    }
+    size_t size = (size_t)lseek(file, 0, SEEK_END);
+    const void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (bytes == MAP_FAILED) {
+        report_error("%s: %s", SUPPORT_ARCHIVE, strerror(errno));
+    }
+    close(file);
+    report_unless_ok(roost_elf_add_memory(linker, SUPPORT_ARCHIVE, bytes, size, ROOST_ELF_BORROW));
+}
+
 static main_function link_program(const command_line *line)
 {
     const roost_elf_options *options =
@@ -63,10 +82,7 @@ static main_function link_program(const command_line *line)
     for (size_t index = 0; index < line->files.count; index++) {
         report_unless_ok(roost_elf_add_file(linker, line->files.words[index], 0));
     }
-    /* The compiler's support routines. Without them, the host has those that libgcc_s exports. */
-    if (access(SUPPORT_ARCHIVE, R_OK) == 0) {
-        report_unless_ok(roost_elf_add_file(linker, SUPPORT_ARCHIVE, 0));
-    }
+    add_support_archive();
     uintptr_t address = 0;
     report_unless_ok(roost_elf_require(linker, "main"));
     report_unless_ok(roost_elf_link(linker));
