@@ -26,7 +26,7 @@ typedef struct roost_attachment {
 typedef struct roost_code_info {
     size_t struct_size;
     const char *name;
-    roost_method method; /* a function becomes the current code of this method in its domain */
+    roost_method method; /* a function, but no stub, becomes its current code in the domain */
     void *user;
     const roost_attachment *attachments;
     uint32_t attachment_count;

@@ -6,7 +6,7 @@
 
 ROOST_BEGIN_DECLARATIONS
 
-/* Creates a child of `parent`. `name` is copied, and may be NULL. Thread-safe. */
+/* Creates a child of `parent`. `name` is copied; NULL means "". Thread-safe. */
 roost_status roost_domain_create(roost_domain *parent, const char *name, roost_domain **domain);
 
 /* Frees the domain and its descendants with all their code, entries, reservations and registered

@@ -18,9 +18,9 @@ ROOST_BEGIN_DECLARATIONS
  * too), and leave by longjmp. Threads that race may each run it: the first answer binds the entry,
  * and all of them go there.
  *
- * If it fails, the entry stays unbound and the next call tries again. This call goes to `*target`
- * if the resolver set it, with its arguments intact: to a function that throws, or to an
- * interpreter. Otherwise it returns zero to its caller. */
+ * If it fails or gives no target, the entry stays unbound and the next call tries again. This call
+ * goes to `*target` if the resolver set it, with its arguments intact: to a function that throws,
+ * or to an interpreter. Otherwise it returns zero to its caller. */
 typedef roost_status (*roost_resolver)(roost_entry *entry, void *user, uintptr_t *target);
 
 typedef struct roost_entry_options {

@@ -31,6 +31,7 @@ typedef struct roost_frame_rule {
     int32_t offset;
 } roost_frame_rule;
 
+/* Limits. Going past one of the first two gives ROOST_ERROR_LIMIT. */
 #define ROOST_MAX_REGISTER 127   /* the highest register number in a rule */
 #define ROOST_MAX_FRAME_DEPTH 8  /* REMEMBERs outstanding */
 #define ROOST_MAX_FRAME_SAVES 64 /* distinct places of saved registers in a function; */

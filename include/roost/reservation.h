@@ -34,7 +34,8 @@ uintptr_t roost_reservation_data(const roost_reservation *reservation);
 /* Has the builder's unit start at `address`, inside the reservation's code, instead of wherever
  * there is room. The address must suit the unit's alignment, the unit can have no data section,
  * and it must be committed to the reservation's domain. Only branches that cannot reach from there
- * take a veneer. Errors are the builder's; a reset undoes the placing. One thread. */
+ * take a veneer. A freed unit's place is free again once the read sections that were open have
+ * ended. Errors are the builder's; a reset undoes the placing. One thread. */
 void roost_builder_place(roost_builder *builder, roost_reservation *reservation, uintptr_t address);
 
 ROOST_END_DECLARATIONS

@@ -39,4 +39,10 @@ static inline void list_remove(list_link *link)
     list_init(link);
 }
 
+static inline void list_move(list_link *head, list_link *link)
+{
+    list_remove(link);
+    list_append(head, link);
+}
+
 #endif

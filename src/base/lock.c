@@ -78,7 +78,7 @@ static lock_stash unlock_with_stash(lock *guard)
     return stash;
 }
 
-void lock_release(lock *guard)
+void lock_release_with_stash(lock *guard)
 {
     lock_stash stash = unlock_with_stash(guard);
     while (stash.piles) {

@@ -48,8 +48,17 @@ static inline void lock_acquire(lock *guard)
     pthread_mutex_lock(&guard->mutex);
 }
 
+void lock_release_with_stash(lock *guard);
+
 /* Unlocks, then gives every spare block back to the client. */
-void lock_release(lock *guard);
+static inline void lock_release(lock *guard)
+{
+    if (guard->stash.piles || (guard->stash.wanted | guard->stash.fetched_size) != 0) {
+        lock_release_with_stash(guard);
+    } else {
+        pthread_mutex_unlock(&guard->mutex);
+    }
+}
 
 bool lock_fetch_wanted(lock *guard);
 

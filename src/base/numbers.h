@@ -10,6 +10,8 @@
 #define CONTAINER_OF(pointer, type, member) ((type *)((uintptr_t)(pointer)-offsetof(type, member)))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/* Keeps a rare path from weighing on the common one that calls it. */
+#define OUT_OF_LINE __attribute__((noinline))
 
 static inline size_t size_min(size_t a, size_t b)
 {

@@ -65,7 +65,7 @@ struct roost_builder {
     roost_status status;
     bool in_function; /* the last of `functions` has not ended */
     roost_section selected;
-    unsigned touched; /* a bit for each section that a reset must empty */
+    unsigned touched; /* a bit for each section that may hold anything */
     builder_section sections[ROOST_SECTION_COUNT];
     buffer labels;
     buffer relocations;

@@ -35,9 +35,9 @@ static roost_status write_frame_table(roost_builder *builder, roost_position sta
                              BUFFER_ITEMS(placed_rule, rules) + first, end - first, start.offset);
 }
 
-static roost_status add_draft(roost_builder *builder, const unit_layout *layout,
-                              roost_position start, uint32_t size, const description *described,
-                              uint32_t function)
+static inline roost_status add_draft(roost_builder *builder, const unit_layout *layout,
+                                     roost_position start, uint32_t size,
+                                     const description *described, uint32_t function)
 {
     record_draft *draft = BUFFER_PUSH(record_draft, &builder->drafts, builder->allocator);
     if (!draft) {
@@ -67,9 +67,9 @@ static roost_status add_unclaimed(roost_builder *builder, const unit_layout *lay
                      &(const description){.kind = ROOST_CODE_STUB}, 0);
 }
 
-static roost_status draft_rest_of_section(roost_builder *builder, const unit_layout *layout,
-                                          roost_section section, const builder_function *functions,
-                                          uint32_t count)
+OUT_OF_LINE static roost_status
+draft_rest_of_section(roost_builder *builder, const unit_layout *layout, roost_section section,
+                      const builder_function *functions, uint32_t count)
 {
     roost_status status = ROOST_OK;
     uint32_t end = 0;

@@ -81,7 +81,7 @@ static roost_status plan_outside(roost_builder *builder, const builder_relocatio
                                                                                : fail_memory();
 }
 
-static roost_status plan_relocations(roost_builder *builder, unit_layout *layout)
+OUT_OF_LINE static roost_status plan_relocations(roost_builder *builder, unit_layout *layout)
 {
     const builder_relocation *relocations = BUFFER_ITEMS(builder_relocation, &builder->relocations);
     roost_status status = ROOST_OK;
@@ -100,7 +100,10 @@ roost_status layout_plan(roost_builder *builder, unit_layout *layout)
 {
     size_t end = 0;
     size_t code_alignment = ROOST_GRANULE;
-    for (roost_section section = 0; section < CODE_PART_COUNT; section++) {
+    memset(layout->offsets, 0, sizeof layout->offsets);
+    for (unsigned rest = builder->touched & ~(1U << ROOST_SECTION_DATA); rest != 0;
+         rest &= rest - 1) {
+        const roost_section section = lowest_bit(rest);
         const size_t size = section_size(builder, section);
         const size_t alignment = size == 0 ? 1 : size_max(builder->sections[section].alignment, 1);
         end = align_up(end, alignment);
@@ -239,19 +242,10 @@ static void copy_code(const rendering *unit)
 roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_t code,
                            uintptr_t data, const uint8_t **bytes)
 {
-    for (roost_section section = 0; section < CODE_PART_COUNT; section++) {
-        builder->addresses[section] = code + layout->offsets[section];
-    }
-    builder->addresses[ROOST_SECTION_DATA] = data;
+    layout_assign_addresses(builder, layout, code, data);
     const byte_span initial = section_bytes(&builder->sections[ROOST_SECTION_DATA]);
     if (initial.size != 0) {
         memcpy((void *)data, initial.bytes, initial.size);
-    }
-
-    const byte_span instructions = section_bytes(&builder->sections[ROOST_SECTION_INSTRUCTIONS]);
-    if (builder->relocations.size == 0 && instructions.size == layout->code_size) {
-        *bytes = instructions.bytes;
-        return ROOST_OK;
     }
     builder->scratch.size = 0;
     const rendering unit = {
@@ -262,5 +256,5 @@ roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_
     }
     *bytes = unit.bytes;
     copy_code(&unit);
-    return relocate(&unit);
+    return builder->relocations.size != 0 ? relocate(&unit) : ROOST_OK;
 }

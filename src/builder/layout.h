@@ -28,8 +28,17 @@ typedef struct unit_layout {
 /* Checks the builder, but changes nothing that its client can see. */
 roost_status layout_plan(roost_builder *builder, unit_layout *layout);
 
-/* Gives the code, which lasts until the builder is next used, and writes the data in place. Sets
- * the builder's `addresses`, and appends the relocation stream to its `tables`. */
+static inline void layout_assign_addresses(roost_builder *builder, const unit_layout *layout,
+                                           uintptr_t code, uintptr_t data)
+{
+    for (roost_section section = 0; section < CODE_PART_COUNT; section++) {
+        builder->addresses[section] = code + layout->offsets[section];
+    }
+    builder->addresses[ROOST_SECTION_DATA] = data;
+}
+
+/* Gives the code, which lasts until the builder is next used, and writes the data in place. Assigns
+ * the addresses, and appends the relocation stream to the builder's `tables`. */
 roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_t code,
                            uintptr_t data, const uint8_t **bytes);
 

@@ -64,7 +64,7 @@ static roost_status publish(roost_domain *domain, const roost_entry_options *opt
     arch_write_entry(stub, block.code, (const lazy_cell *)block.data);
 
     record_draft draft = {.size = ARCH_ENTRY_SIZE};
-    publication published = {domain, block, stub, .drafts = &draft, .draft_count = 1};
+    publication published = {domain, block, .bytes = stub, .drafts = &draft, .draft_count = 1};
     buffer pool = {0};
     roost_status status =
         description_write(&pool, allocator,

@@ -40,12 +40,33 @@ static code_unit *make_unit(const roost_builder *builder, const unit_layout *lay
     return unit;
 }
 
+/* `frames_size` is as for make_unit. */
+static inline roost_status publish(roost_builder *builder, const unit_layout *layout,
+                                   size_t frames_size, publication *published)
+{
+    if (!is_bare(builder, layout)) {
+        published->unit = make_unit(builder, layout, published->block, frames_size);
+        if (!published->unit) {
+            return fail_memory();
+        }
+    }
+    published->drafts = BUFFER_ITEMS(record_draft, &builder->drafts);
+    published->draft_count = BUFFER_COUNT(record_draft, &builder->drafts);
+    const roost_status status = store_publish(published);
+    if (status != ROOST_OK) {
+        unit_destroy(published->unit, builder->allocator);
+    }
+    builder->serial = published->serial;
+    return status;
+}
+
 static roost_status install(roost_builder *builder, roost_domain *domain, unit_layout *layout,
                             heap_block block)
 {
     publication published = {.domain = domain, .block = block};
     const size_t frames_size = builder->tables.size;
-    roost_status status = layout_render(builder, layout, block.code, block.data, &published.bytes);
+    const roost_status status =
+        layout_render(builder, layout, block.code, block.data, &published.bytes);
     if (status != ROOST_OK) {
         return status;
     }
@@ -57,19 +78,22 @@ static roost_status install(roost_builder *builder, roost_domain *domain, unit_l
             return fail_memory();
         }
     }
-    if (!is_bare(builder, layout)) {
-        published.unit = make_unit(builder, layout, block, frames_size);
-        if (!published.unit) {
-            return fail_memory();
-        }
+    return publish(builder, layout, frames_size, &published);
+}
+
+/* Code that is the same at any address can be given one as it is published, under the same lock. */
+static roost_status install_anywhere(roost_builder *builder, roost_domain *domain,
+                                     unit_layout *layout, const heap_request *request)
+{
+    const byte_span instructions = section_bytes(&builder->sections[ROOST_SECTION_INSTRUCTIONS]);
+    publication published = {.domain = domain, .request = request, .bytes = instructions.bytes};
+    roost_status status = instructions.size == layout->code_size
+                              ? ROOST_OK
+                              : layout_render(builder, layout, 0, 0, &published.bytes);
+    if (status == ROOST_OK) {
+        status = publish(builder, layout, builder->tables.size, &published);
     }
-    published.drafts = BUFFER_ITEMS(record_draft, &builder->drafts);
-    published.draft_count = BUFFER_COUNT(record_draft, &builder->drafts);
-    status = store_publish(&published);
-    if (status != ROOST_OK) {
-        unit_destroy(published.unit, builder->allocator);
-    }
-    builder->serial = published.serial;
+    layout_assign_addresses(builder, layout, published.block.code, 0);
     return status;
 }
 
@@ -77,8 +101,10 @@ static roost_status install_in_heap(roost_builder *builder, roost_domain *domain
                                     unit_layout *layout)
 {
     const heap_request request = {layout->code_size,      layout->code_alignment, layout->data_size,
-                                  layout->data_alignment, layout->window,         layout->adjacent,
-                                  .sparse = false};
+                                  layout->data_alignment, layout->window,         layout->adjacent};
+    if (builder->relocations.size == 0 && layout->data_size == 0) {
+        return install_anywhere(builder, domain, layout, &request);
+    }
     heap_block block;
     roost_status status = store_take(domain->store, &request, &block);
     if (status != ROOST_OK) {
@@ -155,6 +181,7 @@ roost_status roost_code_register(roost_domain *domain, uintptr_t start, size_t s
     publication published = {
         domain, {.code = start, .code_size = draft.size}, .drafts = &draft, .draft_count = 1};
     buffer pool = {0};
+    range_index_prefetch(&domain->store->index, start, size);
     roost_status status = check_range(start, size);
     if (status == ROOST_OK) {
         status = description_write(&pool, allocator, info, &draft.described);

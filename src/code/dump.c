@@ -66,7 +66,7 @@ roost_status roost_code_dump(const roost_code *code, const roost_dump_options *o
     if (status != ROOST_OK) {
         return status;
     }
-    const code_unit *unit = code->details ? code->details->unit : NULL;
+    const code_unit *unit = record_unit(code);
     const roost_code *veneers = NULL;
     for (size_t i = 0; i < (unit ? unit->record_count : 1); i++) {
         const roost_code *record = unit ? unit->details[i].record : code;

@@ -37,7 +37,7 @@ void roost_read_end(roost_reader *reader)
     read_sections_leave(&store_read_by(reader)->readers, ticket);
 }
 
-__attribute__((noinline)) static const roost_code *lookup_slowly(code_store *store, uintptr_t pc)
+OUT_OF_LINE static const roost_code *lookup_slowly(code_store *store, uintptr_t pc)
 {
     if (store->count_lookups) {
         roost_counter_add(&store->counters.own[COUNTER_LOOKUPS], 1);

@@ -1,16 +1,11 @@
 /* Finding, adding and pruning pages of methods. */
 #include "code/method_table.h"
 
-static uint64_t key_of(roost_method method)
-{
-    return (uint64_t)method.module << 32 | method.token / METHOD_PAGE_SIZE;
-}
-
 static method_page *page_of(const method_table *table, roost_method method)
 {
-    return table->recent && table->recent_key == key_of(method)
+    return table->recent && table->recent_key == method_page_key(method)
                ? table->recent
-               : (method_page *)map_get(&table->pages, key_of(method));
+               : (method_page *)map_get(&table->pages, method_page_key(method));
 }
 
 const roost_code *method_table_get(const method_table *table, roost_method method)
@@ -19,20 +14,20 @@ const roost_code *method_table_get(const method_table *table, roost_method metho
     return page ? page->code[method.token % METHOD_PAGE_SIZE] : NULL;
 }
 
-const roost_code **method_table_prepare(method_table *table, const roost_allocator *allocator,
-                                        roost_method method)
+method_page *method_table_add_page(method_table *table, const roost_allocator *allocator,
+                                   roost_method method)
 {
     method_page *page = page_of(table, method);
     if (!page) {
         page = allocate_zeroed(allocator, sizeof *page);
-        if (!page || !map_add(&table->pages, allocator, key_of(method), (uintptr_t)page)) {
+        if (!page || !map_add(&table->pages, allocator, method_page_key(method), (uintptr_t)page)) {
             release(allocator, page, sizeof *page);
             return NULL;
         }
     }
-    table->recent_key = key_of(method);
+    table->recent_key = method_page_key(method);
     table->recent = page;
-    return &page->code[method.token % METHOD_PAGE_SIZE];
+    return page;
 }
 
 void method_table_forget(method_table *table, const roost_allocator *allocator, roost_method method,
@@ -49,7 +44,7 @@ void method_table_forget(method_table *table, const roost_allocator *allocator, 
         }
     }
     table->recent = NULL;
-    map_remove(&table->pages, key_of(method));
+    map_remove(&table->pages, method_page_key(method));
     release(allocator, page, sizeof *page);
 }
 

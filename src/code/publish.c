@@ -22,7 +22,7 @@ static roost_status check_addresses(code_store *store, const publication *publis
     /* The heap may have been mapped where a client unmapped a range and left it registered. */
     const indexed_range *other =
         !published->bytes || store->registered != 0
-            ? range_index_first(&store->index, block.code, block.code + block.code_size)
+            ? range_index_obstacle(&store->index, block.code, block.code + block.code_size)
             : NULL;
     if (other) {
         return roost_fail(ROOST_ERROR_OVERLAP, "the %u bytes at %#zx overlap the code at %#zx",
@@ -69,7 +69,7 @@ static void abandon(code_store *store, const publication *published)
     }
 }
 
-static roost_code *make_record(const publication *published, size_t index)
+static inline roost_code *make_record(const publication *published, size_t index)
 {
     const record_draft *draft = &published->drafts[index];
     unsigned slot;
@@ -80,14 +80,14 @@ static roost_code *make_record(const publication *published, size_t index)
                            .token = draft->described.method.token,
                            .module = draft->described.method.module & ROOST_MAX_MODULES,
                            .slot = slot & (SLAB_SLOTS - 1),
-                           .registered = !published->bytes,
-                           .user = draft->described.user,
-                           .details = published->unit ? &published->unit->details[index] : NULL};
+                           .registered = !published->bytes};
+    record_annex_of(record)->user = draft->described.user;
+    record_annex_of(record)->details = published->unit ? &published->unit->details[index] : NULL;
     return record;
 }
 
-static void link_record(code_store *store, const publication *published, const record_draft *draft,
-                        roost_code *record)
+static inline void link_record(code_store *store, const publication *published,
+                               const record_draft *draft, roost_code *record)
 {
     range_index_insert(&store->index, &record->range);
     if (is_current_code(draft)) {
@@ -113,6 +113,7 @@ static void link_records(code_store *store, publication *published)
         published->first = record;
         return;
     }
+    unit->block = published->block;
     /* A reader can go from any record to the others, so all are made before one is linked. */
     for (size_t i = 0; i < unit->record_count; i++) {
         unit->details[i].record = make_record(published, i);
@@ -155,13 +156,8 @@ static void take_ownership(code_store *store, const publication *published)
     }
 }
 
-roost_status store_publish(publication *published)
+static roost_status publish_locked(code_store *store, publication *published)
 {
-    code_store *store = published->domain->store;
-    lock_acquire(&store->lock);
-    if (UNLIKELY(store_has_retired(store))) {
-        store_reclaim(store);
-    }
     roost_status status;
     do {
         status = prepare(store, published);
@@ -170,11 +166,30 @@ roost_status store_publish(publication *published)
         status = heap_write(&store->heap, published->block.code, published->bytes,
                             published->block.code_size);
     }
-    if (status == ROOST_OK) {
-        link_records(store, published);
-        take_ownership(store, published);
-    } else {
+    if (status != ROOST_OK) {
         abandon(store, published);
+        return status;
+    }
+    link_records(store, published);
+    take_ownership(store, published);
+    return ROOST_OK;
+}
+
+roost_status store_publish(publication *published)
+{
+    code_store *store = published->domain->store;
+    lock_acquire(&store->lock);
+    if (UNLIKELY(store_has_retired(store))) {
+        store_reclaim(store);
+    }
+    roost_status status = published->request
+                              ? store_take_locked(store, published->request, &published->block)
+                              : ROOST_OK;
+    if (status == ROOST_OK) {
+        status = publish_locked(store, published);
+        if (status != ROOST_OK && published->request) {
+            store_give_back_locked(store, published->block);
+        }
     }
     lock_release(&store->lock);
     return status;

@@ -22,8 +22,9 @@ roost_code_kind roost_code_kind_of(const roost_code *code)
 
 const char *roost_code_name(const roost_code *code)
 {
-    return code->details ? (const char *)unit_pool(code->details->unit).bytes + code->details->name
-                         : "";
+    return record_details(code) ? (const char *)unit_pool(record_details(code)->unit).bytes +
+                                      record_details(code)->name
+                                : "";
 }
 
 roost_method roost_code_method(const roost_code *code)
@@ -38,7 +39,7 @@ roost_domain *roost_code_domain(const roost_code *code)
 
 void *roost_code_user(const roost_code *code)
 {
-    return code->user;
+    return record_annex_of(code)->user;
 }
 
 roost_handle roost_code_handle(const roost_code *code)
@@ -49,18 +50,18 @@ roost_handle roost_code_handle(const roost_code *code)
 const roost_code *roost_code_function(const roost_code *code)
 {
     return record_kind(code) == ROOST_CODE_COLD
-               ? code->details->unit->details[code->details->function].record
+               ? record_details(code)->unit->details[record_details(code)->function].record
                : code;
 }
 
 const void *roost_code_attachment(const roost_code *code, uint32_t type, size_t *size)
 {
     size_t found_size = 0;
-    const void *found =
-        code->details
-            ? attachment_find(unit_pool(code->details->unit).bytes + code->details->attachments,
-                              type, &found_size)
-            : NULL;
+    const void *found = record_details(code)
+                            ? attachment_find(unit_pool(record_details(code)->unit).bytes +
+                                                  record_details(code)->attachments,
+                                              type, &found_size)
+                            : NULL;
     if (size) {
         *size = found_size;
     }
@@ -70,7 +71,7 @@ const void *roost_code_attachment(const roost_code *code, uint32_t type, size_t 
 bool roost_code_frame_row(const roost_code *code, uintptr_t pc, roost_frame_row *row)
 {
     const uintptr_t offset = pc - code->range.start;
-    if (offset >= code->range.size || !code->details) {
+    if (offset >= code->range.size || !record_details(code)) {
         return false;
     }
     if (record_kind(code) == ROOST_CODE_ENTRY || record_kind(code) == ROOST_CODE_VENEER) {
@@ -78,7 +79,8 @@ bool roost_code_frame_row(const roost_code *code, uintptr_t pc, roost_frame_row 
         return true;
     }
     frame_table table;
-    if (code->details->frame == 0 || !frame_table_open(&table, details_frame(code->details))) {
+    if (record_details(code)->frame == 0 ||
+        !frame_table_open(&table, details_frame(record_details(code)))) {
         return false;
     }
     frame_table_row(&table, frame_table_find(&table, (uint32_t)offset), code->range.start,

@@ -52,9 +52,30 @@ struct roost_code {
     unsigned module : 24;
     unsigned slot : RECORD_SLOT_BITS; /* in its slab */
     unsigned registered : 1;          /* the memory is the client's */
-    void *user;
-    const code_details *details; /* NULL if it is bare */
 };
+
+/* The half of a record that lookups seldom read, which lies apart so that more of the rest stay in
+ * the cache. */
+typedef struct record_annex {
+    range_link link;
+    void *user;
+    const code_details *details; /* NULL if the record is bare */
+} record_annex;
+
+static inline record_annex *record_annex_of(const roost_code *record)
+{
+    return (record_annex *)((uintptr_t)record + RANGE_LINK_DISTANCE);
+}
+
+static inline const code_details *record_details(const roost_code *record)
+{
+    return record_annex_of(record)->details;
+}
+
+static inline code_unit *record_unit(const roost_code *record)
+{
+    return record_details(record) ? record_details(record)->unit : NULL;
+}
 
 static inline roost_code *record_of(const indexed_range *range)
 {
@@ -63,7 +84,7 @@ static inline roost_code *record_of(const indexed_range *range)
 
 static inline roost_code_kind record_kind(const roost_code *record)
 {
-    return record->details ? record->details->kind : ROOST_CODE_FUNCTION;
+    return record_details(record) ? record_details(record)->kind : ROOST_CODE_FUNCTION;
 }
 
 static inline roost_method record_method(const roost_code *record)
@@ -74,8 +95,8 @@ static inline roost_method record_method(const roost_code *record)
 /* The memory of the record's whole unit. */
 static inline heap_block record_block(const roost_code *record)
 {
-    if (record->details) {
-        return record->details->unit->block;
+    if (record_details(record)) {
+        return record_details(record)->unit->block;
     }
     const size_t size = align_up(record->range.size, record->registered ? 1 : ROOST_GRANULE);
     return (heap_block){.code = record->range.start, .code_size = (uint32_t)size};

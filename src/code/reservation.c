@@ -42,8 +42,7 @@ static roost_status read_request(const roost_reservation_options *options, heap_
                               align_up(given.data_size, ROOST_GRANULE),
                               size_max(given.data_alignment, ROOST_GRANULE),
                               window_open(given.window),
-                              given.adjacent,
-                              .sparse = true};
+                              given.adjacent};
     return status;
 }
 
@@ -71,6 +70,7 @@ roost_status roost_reserve(roost_domain *domain, const roost_reservation_options
     fresh->retirement.reclaim = reclaim;
 
     lock_acquire(&store->lock);
+    store_reclaim(store);
     status = store_take_locked(store, &request, &fresh->block);
     if (status == ROOST_OK) {
         list_append(&domain->reservations, &fresh->link);

@@ -24,7 +24,7 @@ static void retire_record(code_store *store, const roost_code *record)
 
 void store_retire_unit(code_store *store, const roost_code *record)
 {
-    const code_unit *unit = record->details ? record->details->unit : NULL;
+    const code_unit *unit = record_unit(record);
     for (size_t i = 0; i < (unit ? unit->record_count : 1); i++) {
         retire_record(store, unit ? unit->details[i].record : record);
     }
@@ -47,7 +47,7 @@ void store_retire_other(code_store *store, retiree *other)
 /* A unit's memory goes with the last of its records. */
 static void reclaim_record(code_store *store, const roost_code *record)
 {
-    code_unit *unit = record->details ? record->details->unit : NULL;
+    code_unit *unit = record_unit(record);
     if (unit && --unit->unreclaimed != 0) {
         return;
     }

@@ -3,18 +3,9 @@
 
 #include <assert.h>
 
-static_assert(sizeof(roost_code) == 48, "every installed function pays for a record");
-
-static record_slab *slab_at(const list_link *link)
-{
-    return CONTAINER_OF(link, record_slab, link);
-}
-
-static void move_to(list_link *list, record_slab *slab)
-{
-    list_remove(&slab->link);
-    list_append(list, &slab->link);
-}
+static_assert(sizeof(roost_code) == sizeof(record_annex) &&
+                  SLAB_SLOTS * sizeof(roost_code) == RANGE_LINK_DISTANCE,
+              "each annex lies at the same distance from its record");
 
 void slabs_init(slab_set *slabs)
 {
@@ -38,17 +29,17 @@ void slabs_destroy(slab_set *slabs, const roost_allocator *allocator)
     }
 }
 
-bool slabs_prepare(slab_set *slabs, const roost_allocator *allocator, roost_domain *domain,
-                   uint64_t serial, size_t count)
+bool slabs_make_room(slab_set *slabs, const roost_allocator *allocator, roost_domain *domain,
+                     uint64_t serial, size_t count)
 {
     size_t room = 0;
     for (list_link *link = slabs->open.next; link != &slabs->open && room < count;) {
         record_slab *slab = slab_at(link);
         link = link->next;
         if (slab->era != serial >> 32) {
-            move_to(&slabs->closed, slab);
+            list_move(&slabs->closed, &slab->link);
         } else {
-            room += count == 1 ? 1 : (size_t)__builtin_popcountll(slab->free);
+            room += (size_t)__builtin_popcountll(slab->free);
         }
     }
     for (; room < count; room += SLAB_SLOTS) {
@@ -63,18 +54,6 @@ bool slabs_prepare(slab_set *slabs, const roost_allocator *allocator, roost_doma
         list_append(&slabs->open, &slab->link);
     }
     return true;
-}
-
-roost_code *slabs_take(slab_set *slabs, unsigned *slot)
-{
-    record_slab *slab = slab_at(slabs->open.next);
-    *slot = lowest_bit(slab->free);
-    slab->live |= UINT64_C(1) << *slot;
-    slab->free &= slab->free - 1;
-    if (slab->free == 0) {
-        move_to(&slabs->closed, slab);
-    }
-    return &slab->records[*slot];
 }
 
 void slabs_give_back(slab_set *slabs, const roost_allocator *allocator, record_slab *slab,

@@ -21,12 +21,18 @@ typedef struct record_slab {
     struct record_slab *next_retired[2];
     uint64_t era; /* the high half of the serial of every record in it */
     roost_code records[SLAB_SLOTS];
+    record_annex annexes[SLAB_SLOTS];
 } record_slab;
 
 typedef struct slab_set {
     list_link open; /* those that may take more */
     list_link closed;
 } slab_set;
+
+static inline record_slab *slab_at(const list_link *link)
+{
+    return CONTAINER_OF(link, record_slab, link);
+}
 
 static inline record_slab *slab_of(const roost_code *record)
 {
@@ -48,12 +54,30 @@ void slabs_init(slab_set *slabs);
 /* Frees them all, whatever they hold. */
 void slabs_destroy(slab_set *slabs, const roost_allocator *allocator);
 
+bool slabs_make_room(slab_set *slabs, const roost_allocator *allocator, roost_domain *domain,
+                     uint64_t serial, size_t count);
+
 /* Makes room for `count` records with this serial. Returns false for lack of memory. */
-bool slabs_prepare(slab_set *slabs, const roost_allocator *allocator, roost_domain *domain,
-                   uint64_t serial, size_t count);
+static inline bool slabs_prepare(slab_set *slabs, const roost_allocator *allocator,
+                                 roost_domain *domain, uint64_t serial, size_t count)
+{
+    return (count == 1 && !list_is_empty(&slabs->open) &&
+            slab_at(slabs->open.next)->era == serial >> 32) ||
+           slabs_make_room(slabs, allocator, domain, serial, count);
+}
 
 /* Makes a prepared slot live, and says which of its slab's it is. */
-roost_code *slabs_take(slab_set *slabs, unsigned *slot);
+static inline roost_code *slabs_take(slab_set *slabs, unsigned *slot)
+{
+    record_slab *slab = slab_at(slabs->open.next);
+    *slot = lowest_bit(slab->free);
+    slab->live |= UINT64_C(1) << *slot;
+    slab->free &= slab->free - 1;
+    if (slab->free == 0) {
+        list_move(&slabs->closed, &slab->link);
+    }
+    return &slab->records[*slot];
+}
 
 /* Frees the slots of a mask, and the slab too if that empties it and there is another with room. */
 void slabs_give_back(slab_set *slabs, const roost_allocator *allocator, record_slab *slab,

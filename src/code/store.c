@@ -27,24 +27,10 @@ void store_destroy(code_store *store)
     counters_destroy(&store->counters, &store->allocator);
 }
 
-roost_status store_take_locked(code_store *store, const heap_request *request, heap_block *block)
-{
-    if (UNLIKELY(store_has_retired(store))) {
-        store_reclaim(store);
-    }
-    roost_status status;
-    do {
-        status = heap_allocate(&store->heap, request, block);
-    } while (lock_retry(&store->lock, status));
-    if (status == ROOST_OK) {
-        store->unpublished += heap_block_size(*block);
-    }
-    return status;
-}
-
 roost_status store_take(code_store *store, const heap_request *request, heap_block *block)
 {
     lock_acquire(&store->lock);
+    store_reclaim(store);
     const roost_status status = store_take_locked(store, request, block);
     lock_release(&store->lock);
     return status;

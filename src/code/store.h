@@ -6,6 +6,8 @@
  *     (the caller)     unlocked    relocates the bytes and builds the tables
  *     store_publish    locked      prepares all that can fail, writes the code, and only then links
  *
+ * Code with nothing to relocate skips the middle step, and takes the lock once.
+ *
  * It leaves in two. Retiring unlinks it and queues it for the current phase of read sections;
  * reclaiming frees it when that phase comes round again. Neither needs memory. */
 #ifndef ROOST_CODE_STORE_H
@@ -84,9 +86,10 @@ void store_give_back(code_store *store, heap_block block);
 
 typedef struct publication {
     roost_domain *domain;
-    heap_block block;     /* from store_take, or in a reservation, or the client's range */
-    const uint8_t *bytes; /* the block's code; NULL for a client's range */
-    code_unit *unit;      /* NULL for a bare record */
+    heap_block block;            /* from store_take, or in a reservation, or the client's range */
+    const heap_request *request; /* if not NULL, the block is yet to be taken */
+    const uint8_t *bytes;        /* the block's code; NULL for a client's range */
+    code_unit *unit;             /* NULL for a bare record */
     const record_draft *drafts;
     size_t draft_count;
 
@@ -102,7 +105,17 @@ roost_status store_verify(code_store *store);
 
 /* The caller of these holds the lock. */
 
-roost_status store_take_locked(code_store *store, const heap_request *request, heap_block *block);
+static inline roost_status store_take_locked(code_store *store, const heap_request *request,
+                                             heap_block *block)
+{
+    roost_status status;
+    do {
+        status = heap_allocate(&store->heap, request, block);
+    } while (lock_retry(&store->lock, status));
+    store->unpublished += status == ROOST_OK ? heap_block_size(*block) : 0;
+    return status;
+}
+
 void store_give_back_locked(code_store *store, heap_block block);
 
 /* Retires every record of this one's unit. */

@@ -64,12 +64,12 @@ roost_extent roost_unit_extent(const roost_code *code)
 
 roost_extent roost_unit_section(const roost_code *code, roost_section section)
 {
-    if (!code->details) {
+    if (!record_details(code)) {
         return section == ROOST_SECTION_INSTRUCTIONS
                    ? (roost_extent){code->range.start, code->range.size}
                    : (roost_extent){0};
     }
-    const code_unit *unit = code->details->unit;
+    const code_unit *unit = record_details(code)->unit;
     if ((unsigned)section >= ROOST_SECTION_COUNT || unit->section_sizes[section] == 0) {
         return (roost_extent){0};
     }
@@ -81,14 +81,15 @@ roost_extent roost_unit_section(const roost_code *code, roost_section section)
 
 const uintptr_t *roost_unit_objects(const roost_code *code, size_t *count)
 {
-    *count = code->details ? code->details->unit->object_count : 0;
-    return *count != 0 ? unit_embedded(code->details->unit) : NULL;
+    *count = record_details(code) ? record_details(code)->unit->object_count : 0;
+    return *count != 0 ? unit_embedded(record_details(code)->unit) : NULL;
 }
 
 const uintptr_t *roost_unit_metadata(const roost_code *code, size_t *count)
 {
-    *count = code->details ? code->details->unit->metadata_count : 0;
-    return *count != 0 ? unit_embedded(code->details->unit) + code->details->unit->object_count
+    *count = record_details(code) ? record_details(code)->unit->metadata_count : 0;
+    return *count != 0 ? unit_embedded(record_details(code)->unit) +
+                             record_details(code)->unit->object_count
                        : NULL;
 }
 
@@ -103,8 +104,8 @@ static_assert(sizeof(relocation_cursor) <= sizeof(roost_relocation_iterator), "t
 void roost_relocations_begin(const roost_code *code, roost_relocation_iterator *iterator)
 {
     relocation_cursor cursor = {0};
-    if (code->details) {
-        const code_unit *unit = code->details->unit;
+    if (record_details(code)) {
+        const code_unit *unit = record_details(code)->unit;
         cursor = (relocation_cursor){unit_relocations(unit),
                                      relocation_context_at(unit->block.code), unit_embedded(unit)};
     }

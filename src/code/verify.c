@@ -65,7 +65,7 @@ static const char *fault_in_unit(const code_unit *unit)
 
 static const char *fault_in_details(const roost_code *record)
 {
-    const code_details *details = record->details;
+    const code_details *details = record_details(record);
     const code_unit *unit = details->unit;
     if (details->record != record || unit->unreclaimed != unit->record_count ||
         details->function >= unit->record_count ||
@@ -89,16 +89,17 @@ static roost_status verify_record(const code_store *store, const roost_code *rec
         fault = "is missing from the index";
     } else if (!record->registered && !heap_holds(&store->heap, record_block(record))) {
         fault = "lies in free memory";
-    } else if (record->details) {
+    } else if (record_details(record)) {
         fault = fault_in_details(record);
     }
     if (fault) {
         return roost_fail(ROOST_ERROR_CORRUPT, "the code at %#zx %s", (size_t)record->range.start,
                           fault);
     }
-    const code_unit *unit = record->details ? record->details->unit : NULL;
+    const code_unit *unit = record_unit(record);
     const bool owns_block =
-        !record->registered && (!unit || (record->details == unit->details && !unit->reservation));
+        !record->registered &&
+        (!unit || (record_details(record) == unit->details && !unit->reservation));
     sum->records++;
     sum->functions += record_kind(record) == ROOST_CODE_FUNCTION;
     sum->registered += record->registered;

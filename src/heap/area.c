@@ -1,7 +1,6 @@
 /* The bitmap allocator. */
 #include "heap/area.h"
 
-#include "base/bitmap.h"
 #include "os/address_space.h"
 
 #define BLOCK_GRANULES 4096
@@ -108,13 +107,6 @@ uintptr_t area_free_until(const area *space, uintptr_t address, size_t most)
 {
     const size_t limit = size_min(granule_at(space, address + most), granule_count(space));
     return address_of(space, bitmap_find(space->granules, granule_at(space, address), limit, true));
-}
-
-void area_take(area *space, uintptr_t address, size_t size)
-{
-    const size_t first = granule_at(space, address);
-    bitmap_assign(space->granules, first, first + size / ROOST_GRANULE, true);
-    space->used += size;
 }
 
 /* Lifts the bound of every block that the freed range, or the free run before it, touches. */

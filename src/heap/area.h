@@ -7,6 +7,8 @@
 #ifndef ROOST_HEAP_AREA_H
 #define ROOST_HEAP_AREA_H
 
+#include "base/bitmap.h"
+
 #include <roost/status.h>
 
 typedef struct area {
@@ -34,7 +36,12 @@ uintptr_t area_find(area *space, size_t size, size_t alignment, size_t spare);
 /* The end of the free run that starts at `address`, looking no further than `most` bytes. */
 uintptr_t area_free_until(const area *space, uintptr_t address, size_t most);
 
-void area_take(area *space, uintptr_t address, size_t size);
+static inline void area_take(area *space, uintptr_t address, size_t size)
+{
+    const size_t first = (address - space->start) / ROOST_GRANULE;
+    bitmap_assign(space->granules, first, first + size / ROOST_GRANULE, true);
+    space->used += size;
+}
 
 /* Frees a range, and returns the bytes of the pages that it leaves empty. */
 size_t area_give_back(area *space, uintptr_t address, size_t size);

@@ -61,7 +61,7 @@ void chunk_destroy(heap_chunk *chunk, const roost_allocator *allocator)
 }
 
 /* Neither process ever writes to frozen pages, so they can be copied while either runs them. */
-static roost_status thaw(heap_chunk *chunk)
+OUT_OF_LINE static roost_status thaw(heap_chunk *chunk)
 {
     code_pages fresh;
     roost_status status = code_pages_map(&fresh, chunk->pages.scheme, 0, chunk->code.size);

@@ -115,7 +115,9 @@ static bool place_at_cursor(const code_heap *heap, const heap_request *request, 
     *place = (placement){heap->current, align_up(heap->cursor, request->code_alignment), 0};
     return heap->current && request->code_size != 0 && !request->adjacent &&
            place->code + request->code_size <= heap->cursor_end &&
-           chunk_lies_in(heap->current, request->window) && place_data(heap, request, place);
+           chunk_lies_in(heap->current, request->window) &&
+           ((request->data_size == 0 && place->code + request->code_size <= heap->resident_end) ||
+            place_data(heap, request, place));
 }
 
 static bool place_in_chunk(const code_heap *heap, heap_chunk *chunk, const heap_request *request,
@@ -206,7 +208,8 @@ static roost_status search(code_heap *heap, const heap_request *request, placeme
                : place_in_new_chunk(heap, request, request->window, place);
 }
 
-static roost_status move_cursor(code_heap *heap, const heap_request *request, placement *place)
+OUT_OF_LINE static roost_status move_cursor(code_heap *heap, const heap_request *request,
+                                            placement *place)
 {
     roost_status status = search(heap, request, place);
     if (status == ROOST_ERROR_BUDGET) {
@@ -215,6 +218,7 @@ static roost_status move_cursor(code_heap *heap, const heap_request *request, pl
     }
     if (status == ROOST_OK && request->code_size != 0) {
         heap->current = place->chunk;
+        heap->resident_end = 0;
         heap->cursor_end =
             area_free_until(&place->chunk->code, place->code, request->code_size + CURSOR_RUN);
         heap->barrier_due |= heap->code_freed;
@@ -229,21 +233,14 @@ static void hold_pages(code_heap *heap, area *space, uintptr_t address, size_t s
     area_set_resident(space, address, size, true);
 }
 
-/* Page faults are most of the cost of installing, so take a few pages at a time: more as the heap
- * grows, and none beyond what was asked for under a budget. */
-static void hold_code_pages(code_heap *heap, heap_chunk *chunk, uintptr_t address, size_t size)
+static void take_code(code_heap *heap, heap_chunk *chunk, uintptr_t address, size_t size)
 {
-    uintptr_t end = address + size;
-    if (heap->budget == SIZE_MAX) {
-        end = size_min(heap->cursor_end, end + counters_get(heap->counters, COUNTER_HEAP_USED) / 8);
+    area_take(&chunk->code, address, size);
+    if (address + size > heap->resident_end) {
+        hold_pages(heap, &chunk->code, address, size);
+        heap->resident_end = align_up(address + size, page_size());
     }
-    hold_pages(heap, &chunk->code, address, end - address);
-    chunk->may_have_empty = true;
-
-    const uintptr_t first = align_down(address, page_size());
-    if (!chunk->frozen && end - first > 2 * page_size()) {
-        code_pages_populate(&chunk->pages, first, align_up(end, page_size()) - first);
-    }
+    heap->cursor = address + size;
 }
 
 roost_status heap_allocate(code_heap *heap, const heap_request *request, heap_block *block)
@@ -258,13 +255,7 @@ roost_status heap_allocate(code_heap *heap, const heap_request *request, heap_bl
     *block = (heap_block){0, 0, (uint32_t)request->code_size, (uint32_t)request->data_size};
     if (request->code_size != 0) {
         block->code = place.code;
-        heap->cursor = place.code + request->code_size;
-        area_take(&place.chunk->code, place.code, request->code_size);
-        if (request->sparse) {
-            hold_pages(heap, &place.chunk->code, place.code, request->code_size);
-        } else if (area_missing(&place.chunk->code, place.code, request->code_size) != 0) {
-            hold_code_pages(heap, place.chunk, place.code, request->code_size);
-        }
+        take_code(heap, place.chunk, place.code, request->code_size);
     }
     if (request->data_size != 0) {
         block->data = place.data;
@@ -303,6 +294,7 @@ static void trim_except(code_heap *heap, const heap_chunk *spared)
     }
     heap->chunks.size = kept * sizeof(uintptr_t);
     heap->emptied = 0;
+    heap->resident_end = 0;
 }
 
 void heap_trim(code_heap *heap)

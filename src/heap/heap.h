@@ -19,7 +19,6 @@ typedef struct heap_request {
     size_t data_alignment;
     roost_window window;
     bool adjacent; /* the data must start on the page after the code */
-    bool sparse;   /* much of it may never be written, so touch nothing ahead of time */
 } heap_request;
 
 /* A part of size zero has address zero. */
@@ -47,6 +46,7 @@ typedef struct code_heap {
     heap_chunk *current; /* the chunk of the cursor, or NULL */
     uintptr_t cursor;
     uintptr_t cursor_end;
+    uintptr_t resident_end; /* the pages from the cursor up to here are known to be held */
 
     size_t emptied;   /* bytes of pages that became empty since the last trim */
     bool code_freed;  /* since the last search */

@@ -14,38 +14,49 @@ static uintptr_t next_multiple(uintptr_t address, uintptr_t span)
     return align_down(address, span) + span;
 }
 
-/* The first range of a bucket's chain that ends above `address`. */
-static indexed_range *follow(const range_link *bucket, uintptr_t address)
+static range_link *link_of(const indexed_range *range)
 {
-    indexed_range *range = atomic_load(bucket);
+    return (range_link *)((uintptr_t)range + RANGE_LINK_DISTANCE);
+}
+
+static range_link *cover_at(index_low *low, uintptr_t address)
+{
+    return &low->covers[index_leaf_number(address)];
+}
+
+/* The first range of a bucket's chain that ends above `address`. */
+static indexed_range *follow(const index_bucket *bucket, uintptr_t address)
+{
+    indexed_range *range = bucket_head(atomic_load(bucket));
     while (range && range_end(range) <= address) {
-        range = atomic_load(&range->next);
+        range = atomic_load(link_of(range));
     }
     return range;
 }
 
-static indexed_range *first_in_leaf(const index_low *low, uintptr_t from, uintptr_t to)
+static indexed_range *first_in_leaf(index_low *low, uintptr_t from, uintptr_t limit)
 {
     indexed_range *range = NULL;
     const index_leaf *leaf = atomic_load(&low->leaves[index_leaf_number(from)]);
-    to = size_min(to, next_multiple(from, LEAF_SPAN));
-    for (uintptr_t at = from; leaf && !range && at < to; at = next_multiple(at, BUCKET_SPAN)) {
-        range = follow(&leaf->buckets[index_bucket_number(at)], at);
+    limit = size_min(limit, next_multiple(from, LEAF_SPAN));
+    for (uintptr_t at = from; leaf && !range && at < limit; at = next_multiple(at, BUCKET_SPAN)) {
+        range = follow(&leaf->buckets[(at >> INDEX_BUCKET_SHIFT) % INDEX_BUCKETS], at);
     }
-    return range ? range : atomic_load(&low->covers[index_leaf_number(from)]);
+    return range ? range : atomic_load(cover_at(low, from));
 }
 
 indexed_range *range_index_first(const range_index *index, uintptr_t from, uintptr_t to)
 {
-    to = size_min(to, ROOST_MAX_ADDRESS);
-    while (from < to) {
-        const index_low *low = index_low_at(index, from);
+    /* One bucket further, for a range that spills over. */
+    const uintptr_t limit = size_min(to, ROOST_MAX_ADDRESS - BUCKET_SPAN) + BUCKET_SPAN;
+    while (from < limit) {
+        index_low *low = index_low_at(index, from);
         if (!low) {
             const bool has_middle = atomic_load(&index->middles[from >> INDEX_MIDDLE_SHIFT]);
             from = next_multiple(from, has_middle ? LOW_SPAN : MIDDLE_SPAN);
             continue;
         }
-        indexed_range *range = first_in_leaf(low, from, to);
+        indexed_range *range = first_in_leaf(low, from, limit);
         if (range) {
             return range->start < to ? range : NULL;
         }
@@ -56,7 +67,48 @@ indexed_range *range_index_first(const range_index *index, uintptr_t from, uintp
 
 indexed_range *range_index_find(const range_index *index, uintptr_t address)
 {
-    return range_index_first(index, address, address + 1);
+    const index_bucket *bucket = index_bucket_at(index, address);
+    indexed_range *range = bucket ? follow(bucket, address) : NULL;
+    range = range ? range : range_index_first(index, address, address + 1);
+    return range && range->start <= address ? range : NULL;
+}
+
+/* Whether the hints prove [from, to) free. It lies within one leaf, and not in its last bucket. */
+static bool hints_show_free(const index_bucket *first, uintptr_t from, uintptr_t to)
+{
+    const index_bucket *last =
+        first + (((to - 1) >> INDEX_BUCKET_SHIFT) - (from >> INDEX_BUCKET_SHIFT));
+    const uintptr_t before = atomic_load(first);
+    if ((before & BUCKET_HAS_MORE) ||
+        (bucket_head(before) && bucket_split(before) >= bucket_step(from))) {
+        return false;
+    }
+    for (const index_bucket *bucket = first + 1; bucket <= last; bucket++) {
+        if (bucket_head(atomic_load(bucket))) {
+            return false;
+        }
+    }
+    const uintptr_t end = atomic_load(last);
+    return !bucket_head(atomic_load(last + 1)) ||
+           (!bucket_head(end) && bucket_split(end) > bucket_step(to - 1));
+}
+
+indexed_range *range_index_obstacle(const range_index *index, uintptr_t from, uintptr_t to)
+{
+    const index_bucket *first = index_bucket_at(index, from);
+    if (first && to + BUCKET_SPAN <= next_multiple(from, LEAF_SPAN) &&
+        !atomic_load(cover_at(index_low_at(index, from), from)) &&
+        hints_show_free(first, from, to)) {
+        return NULL;
+    }
+    return range_index_first(index, from, to);
+}
+
+/* An address in the first bucket that lists a range. */
+static uintptr_t first_listed(uintptr_t start, size_t size)
+{
+    const uintptr_t boundary = align_up(start, BUCKET_SPAN);
+    return boundary < start + size ? boundary : start;
 }
 
 static bool covers_leaf(uintptr_t at, uintptr_t end)
@@ -79,10 +131,11 @@ static index_low *make_low(range_index *index, const roost_allocator *allocator,
     return low;
 }
 
-bool range_index_prepare(range_index *index, const roost_allocator *allocator, uintptr_t start,
-                         size_t size)
+bool range_index_make_nodes(range_index *index, const roost_allocator *allocator, uintptr_t start,
+                            size_t size)
 {
-    for (uintptr_t at = start; at < start + size; at = next_multiple(at, LEAF_SPAN)) {
+    for (uintptr_t at = first_listed(start, size); at < start + size;
+         at = next_multiple(at, LEAF_SPAN)) {
         index_low *low = index_low_at(index, at);
         low = low ? low : make_low(index, allocator, at);
         if (!low) {
@@ -99,60 +152,110 @@ bool range_index_prepare(range_index *index, const roost_allocator *allocator, u
     return true;
 }
 
-static range_link *bucket_at(const range_index *index, uintptr_t address)
+static uintptr_t with_split(const indexed_range *head, uint8_t split)
 {
-    index_leaf *leaf =
-        atomic_load(&index_low_at(index, address)->leaves[index_leaf_number(address)]);
-    return &leaf->buckets[index_bucket_number(address)];
+    return (uintptr_t)head | (uintptr_t)split << BUCKET_SPLIT_SHIFT;
 }
 
-/* The link that leads into a range from the bucket or cover that holds `at`. */
-static range_link *link_to(const range_index *index, const indexed_range *range, uintptr_t at)
+/* What a bucket holds if this is its head, which ends in it. */
+static uintptr_t headed_by(const indexed_range *head)
 {
-    if (covers_leaf(at, range_end(range))) {
-        return &index_low_at(index, at)->covers[index_leaf_number(at)];
-    }
-    range_link *link = bucket_at(index, at);
-    for (indexed_range *other; (other = atomic_load(link)) && other->start < range->start;) {
-        link = &other->next;
-    }
-    return link;
+    return head ? with_split(head, bucket_step(range_end(head) - 1)) |
+                      (atomic_load(link_of(head)) ? BUCKET_HAS_MORE : 0)
+                : 0;
 }
 
-static uintptr_t after_link(const indexed_range *range, uintptr_t at)
+/* Makes `range` the head of each bucket before its last, or empties them if `head` is NULL. Gives
+ * its last bucket, or NULL if it ends with a cover. */
+static index_bucket *set_leading_buckets(range_index *index, const indexed_range *range,
+                                         indexed_range *head)
 {
-    return next_multiple(at, covers_leaf(at, range_end(range)) ? LEAF_SPAN : BUCKET_SPAN);
+    const uintptr_t end = range_end(range);
+    for (uintptr_t at = first_listed(range->start, range->size); at < end;) {
+        const uintptr_t leaf_end = next_multiple(at, LEAF_SPAN);
+        if (covers_leaf(at, end)) {
+            PUBLISH(cover_at(index_low_at(index, at), at), head);
+            at = leaf_end;
+            continue;
+        }
+        index_bucket *bucket = index_bucket_at(index, at);
+        for (at = align_down(at, BUCKET_SPAN); at < leaf_end; at += BUCKET_SPAN, bucket++) {
+            if (end - at <= BUCKET_SPAN) {
+                return bucket;
+            }
+            PUBLISH(bucket, head ? with_split(head, UINT8_MAX) : 0);
+        }
+    }
+    return NULL;
+}
+
+/* The last range of a chain that starts before `range`. The head does. */
+static indexed_range *predecessor(indexed_range *head, const indexed_range *range)
+{
+    for (indexed_range *next; (next = atomic_load(link_of(head))) && next->start < range->start;) {
+        head = next;
+    }
+    return head;
+}
+
+static void note_spill(range_index *index, const indexed_range *range)
+{
+    index_bucket *bucket = first_listed(range->start, range->size) != range->start
+                               ? index_bucket_at(index, range->start)
+                               : NULL;
+    if (bucket) {
+        const uintptr_t old = atomic_load(bucket);
+        PUBLISH(bucket, bucket_head(old) ? old : with_split(NULL, bucket_step(range->start)));
+    }
 }
 
 void range_index_insert(range_index *index, indexed_range *range)
 {
-    /* Only the last link can lead to something already, and the range takes that over first: it may
-     * be reached through an earlier link, but is passed only by readers of its last bucket. */
-    atomic_store_explicit(&range->next, NULL, memory_order_relaxed);
-    for (uintptr_t at = range->start; at < range_end(range); at = after_link(range, at)) {
-        range_link *link = link_to(index, range, at);
-        PUBLISH(&range->next, atomic_load(link));
+    /* Readers of the leading buckets stop at the range, so its link can be set after them. */
+    atomic_store_explicit(link_of(range), NULL, memory_order_relaxed);
+    note_spill(index, range);
+    index_bucket *last = set_leading_buckets(index, range, range);
+    if (!last) {
+        return;
+    }
+    const uintptr_t old = atomic_load(last);
+    indexed_range *head = bucket_head(old);
+    if (head && bucket_split(old) <= bucket_step(range_end(range) - 1) &&
+        head->start < range->start) {
+        range_link *link = link_of(predecessor(head, range));
+        PUBLISH(link_of(range), atomic_load(link));
         PUBLISH(link, range);
+        PUBLISH(last, old | BUCKET_HAS_MORE);
+    } else {
+        PUBLISH(link_of(range), head);
+        PUBLISH(last, headed_by(range));
     }
 }
 
 void range_index_remove(range_index *index, const indexed_range *range)
 {
-    for (uintptr_t at = range->start; at < range_end(range);) {
-        range_link *link = link_to(index, range, at);
-        at = after_link(range, at);
-        PUBLISH(link, at < range_end(range) ? NULL : atomic_load(&range->next));
+    index_bucket *last = set_leading_buckets(index, range, NULL);
+    if (!last) {
+        return;
     }
+    indexed_range *head = bucket_head(atomic_load(last));
+    indexed_range *next = atomic_load(link_of(range));
+    if (head != range) {
+        PUBLISH(link_of(predecessor(head, range)), next);
+    }
+    PUBLISH(last, headed_by(head == range ? next : head));
 }
 
 bool range_index_leads_to(const range_index *index, const indexed_range *range)
 {
-    for (uintptr_t at = range->start; at < range_end(range); at = after_link(range, at)) {
-        if (range_index_find(index, at) != range) {
+    const uintptr_t end = range_end(range);
+    for (uintptr_t at = range->start; at < end;
+         at = next_multiple(at, covers_leaf(at, end) ? LEAF_SPAN : BUCKET_SPAN)) {
+        if (range_index_obstacle(index, at, at + 1) != range) {
             return false;
         }
     }
-    return range_index_find(index, range_end(range) - 1) == range;
+    return range_index_obstacle(index, end - 1, end) == range;
 }
 
 static void destroy_low(index_low *low, const roost_allocator *allocator)

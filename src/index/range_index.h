@@ -1,12 +1,17 @@
 /* From an address to the range that holds it: a radix tree of fixed depth, read without locks.
  *
- *     47       36 35      26 25      16 15      8 7       0
+ *     47       37 36      27 26      17 16      9 8       0
  *     [   root   ][  middle ][   low   ][ bucket ][        ]
  *
- * A bucket stands for 256 bytes and points to the first range that meets them. A range points to
- * the next only if that starts in the bucket where it ends, so a search follows at most as many
- * links as there are ranges in 256 bytes. A range that covers all 64 KiB of a leaf is noted once,
- * in the low node, instead of in every bucket.
+ * A bucket stands for 512 bytes. It heads a chain, in order of address, of the ranges that hold its
+ * first byte or lie wholly inside it. The one other range that can meet it, which starts inside and
+ * spills over, heads the next bucket. A search thus follows at most as many links as there are
+ * ranges in 512 bytes. A range that covers a whole leaf is noted once, in the low node, not in each
+ * bucket.
+ *
+ * Lookups are bound by cache misses, so a bucket also says where its head ends. That settles the
+ * choice between this head and the next with no branch and no look at either, and most lookups
+ * touch just one bucket and one range.
  *
  * The caller serialises writers. Every store leaves each other range findable, so a reader never
  * waits or retries, wherever a writer stands. Nodes are never freed. A removed range keeps its
@@ -21,24 +26,36 @@
 #include <stdatomic.h>
 
 #define INDEX_BUCKET_SHIFT 8
-#define INDEX_LEAF_SHIFT 16
-#define INDEX_LOW_SHIFT 26
-#define INDEX_MIDDLE_SHIFT 36
-#define INDEX_BUCKETS 256
+#define INDEX_LEAF_SHIFT 17
+#define INDEX_LOW_SHIFT 27
+#define INDEX_MIDDLE_SHIFT 37
+#define INDEX_BUCKETS 512
 #define INDEX_FANOUT 1024
 
-typedef struct indexed_range indexed_range;
-typedef _Atomic(indexed_range *) range_link;
-
-struct indexed_range {
+typedef struct indexed_range {
     uintptr_t start;
-    range_link next;
     uint32_t size;
     uint32_t stamp; /* the owner's */
-};
+} indexed_range;
+
+/* Most lookups follow no link, so links stay out of the cache lines that ranges fill: the owner of
+ * a range keeps a range_link this many bytes after it. */
+#define RANGE_LINK_DISTANCE 1536
+
+typedef _Atomic(indexed_range *) range_link;
+
+/* The address of the head, or zero, with two hints in bits that no address uses:
+ *
+ *     bits 48-55   the split, in steps of 2 bytes: where the head's last byte is; or, if there is
+ * no head, a place that the spilling range does not start before bit 0        the chain has more
+ * than its head */
+typedef _Atomic uintptr_t index_bucket;
+
+#define BUCKET_SPLIT_SHIFT 48
+#define BUCKET_HAS_MORE ((uintptr_t)1)
 
 typedef struct index_leaf {
-    range_link buckets[INDEX_BUCKETS];
+    index_bucket buckets[INDEX_BUCKETS + 1]; /* the last stays empty */
 } index_leaf;
 
 typedef struct index_low {
@@ -60,14 +77,31 @@ static inline uintptr_t range_end(const indexed_range *range)
     return range->start + range->size;
 }
 
+static inline indexed_range *bucket_head(uintptr_t bucket)
+{
+    return (indexed_range *)(bucket &
+                             ~((uintptr_t)UINT8_MAX << BUCKET_SPLIT_SHIFT | BUCKET_HAS_MORE));
+}
+
+static inline uint8_t bucket_split(uintptr_t bucket)
+{
+    return (uint8_t)(bucket >> BUCKET_SPLIT_SHIFT);
+}
+
+/* Where an address lies in its bucket, in the steps of a split. */
+static inline uint8_t bucket_step(uintptr_t address)
+{
+    return (uint8_t)address;
+}
+
 /* Readers' loads are sequentially consistent. They pair with the release stores in range_index.c,
  * and with the fence in read_sections_advance. */
 
 static inline index_low *index_low_at(const range_index *index, uintptr_t address)
 {
-    const index_middle *middle = LIKELY(address < ROOST_MAX_ADDRESS)
-                                     ? atomic_load(&index->middles[address >> INDEX_MIDDLE_SHIFT])
-                                     : NULL;
+    const size_t top = address >> INDEX_MIDDLE_SHIFT;
+    const index_middle *middle =
+        LIKELY(top < COUNT_OF(index->middles)) ? atomic_load(&index->middles[top]) : NULL;
     return LIKELY(middle) ? atomic_load(&middle->lows[(address >> INDEX_LOW_SHIFT) % INDEX_FANOUT])
                           : NULL;
 }
@@ -77,29 +111,31 @@ static inline size_t index_leaf_number(uintptr_t address)
     return (address >> INDEX_LEAF_SHIFT) % INDEX_FANOUT;
 }
 
-static inline size_t index_bucket_number(uintptr_t address)
-{
-    return (address >> INDEX_BUCKET_SHIFT) % INDEX_BUCKETS;
-}
-
-/* Finds what lies first or second in its bucket, as nearly everything does, and gives NULL for the
- * rest. Which of the two it is cannot be predicted, so the choice is made without a branch; that
- * lets the cache misses of successive lookups overlap. */
-static inline indexed_range *range_index_try(const range_index *index, uintptr_t address)
+/* The bucket of an address, or NULL if it has no leaf. */
+static inline index_bucket *index_bucket_at(const range_index *index, uintptr_t address)
 {
     const index_low *low = index_low_at(index, address);
-    const index_leaf *leaf =
-        LIKELY(low) ? atomic_load(&low->leaves[index_leaf_number(address)]) : NULL;
-    const indexed_range *first =
-        LIKELY(leaf) ? atomic_load(&leaf->buckets[index_bucket_number(address)]) : NULL;
-    if (UNLIKELY(!first)) {
+    index_leaf *leaf = LIKELY(low) ? atomic_load(&low->leaves[index_leaf_number(address)]) : NULL;
+    return LIKELY(leaf) ? &leaf->buckets[(address >> INDEX_BUCKET_SHIFT) % INDEX_BUCKETS] : NULL;
+}
+
+/* The quick search. It finds the heads of buckets, and gives NULL for the rest. */
+static inline indexed_range *range_index_try(const range_index *index, uintptr_t address)
+{
+    const index_bucket *bucket = index_bucket_at(index, address);
+    if (UNLIKELY(!bucket)) {
         return NULL;
     }
-    const uintptr_t second = (uintptr_t)atomic_load(&first->next);
-    const uintptr_t past_first = 0 - (uintptr_t)(address >= range_end(first));
-    indexed_range *range =
-        (indexed_range *)((uintptr_t)first ^ (((uintptr_t)first ^ second) & past_first));
+    const bool past_split = bucket_split(atomic_load(bucket)) < bucket_step(address);
+    indexed_range *range = bucket_head(atomic_load(&bucket[past_split]));
     return LIKELY(range && address - range->start < range->size) ? range : NULL;
+}
+
+/* Starts fetching the first and last buckets of a range that is about to be inserted. */
+static inline void range_index_prefetch(const range_index *index, uintptr_t start, size_t size)
+{
+    __builtin_prefetch(index_bucket_at(index, start), 1);
+    __builtin_prefetch(index_bucket_at(index, start + size), 1);
 }
 
 /* The range that holds `address`, or NULL. */
@@ -108,15 +144,26 @@ indexed_range *range_index_find(const range_index *index, uintptr_t address);
 /* The first range that meets [from, to), or NULL. */
 indexed_range *range_index_first(const range_index *index, uintptr_t from, uintptr_t to);
 
+/* The same for the writer, who can often tell from the buckets alone that there is none. */
+indexed_range *range_index_obstacle(const range_index *index, uintptr_t from, uintptr_t to);
+
+bool range_index_make_nodes(range_index *index, const roost_allocator *allocator, uintptr_t start,
+                            size_t size);
+
 /* Makes the nodes that a range will need. Returns false for lack of memory. */
-bool range_index_prepare(range_index *index, const roost_allocator *allocator, uintptr_t start,
-                         size_t size);
+static inline bool range_index_prepare(range_index *index, const roost_allocator *allocator,
+                                       uintptr_t start, size_t size)
+{
+    return ((start ^ (start + size - 1)) >> INDEX_LEAF_SHIFT == 0 &&
+            index_bucket_at(index, start)) ||
+           range_index_make_nodes(index, allocator, start, size);
+}
 
 /* The range is prepared, is not empty, and meets no other. */
 void range_index_insert(range_index *index, indexed_range *range);
 void range_index_remove(range_index *index, const indexed_range *range);
 
-/* Whether every bucket and cover of a range leads to it. */
+/* Whether every bucket and cover of a range leads to it, and the hints about it are true. */
 bool range_index_leads_to(const range_index *index, const indexed_range *range);
 
 void range_index_destroy(range_index *index, const roost_allocator *allocator);

@@ -19,10 +19,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23 /* Linux 5.14 */
-#endif
-
 #define EXECUTABLE (PROT_READ | PROT_EXEC)
 #define WRITABLE (PROT_READ | PROT_WRITE)
 #define MOVE_OVER (MREMAP_MAYMOVE | MREMAP_FIXED)
@@ -88,14 +84,14 @@ static void unmap(const code_pages *pages)
     address_space_release(pages->start, pages->size);
 }
 
-static bool scheme_works(page_scheme scheme)
+static roost_status try_scheme(page_scheme scheme)
 {
     code_pages pages;
-    if (code_pages_map(&pages, scheme, 0, page_size()) != ROOST_OK) {
-        return false;
+    const roost_status status = code_pages_map(&pages, scheme, 0, page_size());
+    if (status == ROOST_OK) {
+        unmap(&pages);
     }
-    unmap(&pages);
-    return true;
+    return status;
 }
 
 static bool mremap_makes_aliases(void)
@@ -112,15 +108,28 @@ static bool mremap_makes_aliases(void)
     return alias != MAP_FAILED;
 }
 
+static roost_status choose_dual(page_scheme *scheme)
+{
+    *scheme = SCHEME_ALIASED;
+    const roost_status status = try_scheme(*scheme);
+    /* An emulator may refuse the alias as if it lacked memory. */
+    if (status == ROOST_OK || (status == ROOST_ERROR_MEMORY && mremap_makes_aliases())) {
+        return status;
+    }
+    *scheme = SCHEME_FILE;
+    return try_scheme(*scheme);
+}
+
 roost_status page_scheme_choose(roost_backend backend, page_scheme *scheme)
 {
     if (backend != ROOST_BACKEND_PRIVATE) {
-        *scheme = scheme_works(SCHEME_ALIASED) ? SCHEME_ALIASED : SCHEME_FILE;
-        if (*scheme == SCHEME_ALIASED || scheme_works(SCHEME_FILE)) {
-            return ROOST_OK;
+        /* A passing lack of memory must not settle the back end for the runtime's life. */
+        const roost_status status = choose_dual(scheme);
+        if (status == ROOST_OK || status == ROOST_ERROR_MEMORY) {
+            return status;
         }
         if (backend == ROOST_BACKEND_DUAL) {
-            return roost_fail(ROOST_ERROR_SYSTEM, "the dual back end is not available: %s",
+            return roost_fail(status, "the dual back end is not available: %s",
                               roost_error_message());
         }
     }
@@ -130,7 +139,7 @@ roost_status page_scheme_choose(roost_backend backend, page_scheme *scheme)
 
 /* The file is opened for each write: a descriptor that was kept would name the parent's memory
  * after a fork, and some other file after a program closed all its descriptors. */
-static bool write_through_kernel(uintptr_t address, const uint8_t *bytes, size_t size)
+OUT_OF_LINE static bool write_through_kernel(uintptr_t address, const uint8_t *bytes, size_t size)
 {
     int cancellation;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation); /* the caller holds a lock */
@@ -144,7 +153,8 @@ static bool write_through_kernel(uintptr_t address, const uint8_t *bytes, size_t
     return written;
 }
 
-static roost_status write_by_replacing(uintptr_t address, const uint8_t *bytes, size_t size)
+OUT_OF_LINE static roost_status write_by_replacing(uintptr_t address, const uint8_t *bytes,
+                                                   size_t size)
 {
     const uintptr_t first = align_down(address, page_size());
     const size_t span = align_up(address + size, page_size()) - first;
@@ -205,13 +215,6 @@ roost_status code_pages_fill(const code_pages *pages, uintptr_t address, uint8_t
             code_pages_write(pages, address + done, bytes, size_min(size - done, sizeof bytes));
     }
     return status;
-}
-
-void code_pages_populate(const code_pages *pages, uintptr_t address, size_t size)
-{
-    if (pages->scheme == SCHEME_ALIASED) {
-        madvise(pages->writable + (address - pages->start), size, MADV_POPULATE_WRITE);
-    }
 }
 
 void code_pages_discard(const code_pages *pages, uintptr_t address, size_t size)
