@@ -13,7 +13,8 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
-LUA_ARCHIVE ?= $(shell $(CC) -print-file-name=liblua5.4.a)
+# For the shell to work out, since make would do so before the package is installed.
+LUA_ARCHIVE ?= $$($(CC) -print-file-name=liblua5.4.a)
 
 MAKEFLAGS += --no-print-directory
 .PHONY: all demo test test-arm64 bench lint clean
