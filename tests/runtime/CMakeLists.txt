@@ -1,0 +1,47 @@
+# The library as a client meets it: the README's example, the headers from C++, and the exports.
+
+roost_core_test(runtime SOURCES lifecycle.c)
+
+# The example is x86-64 code. Elsewhere it is only compiled.
+add_custom_command(OUTPUT readme_example.c
+  COMMAND ${CMAKE_COMMAND} -DDOCUMENT=${PROJECT_SOURCE_DIR}/README.md -DOUTPUT=readme_example.c
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/extract_example.cmake
+  DEPENDS ${PROJECT_SOURCE_DIR}/README.md extract_example.cmake
+  VERBATIM)
+add_executable(readme-example readme_example.c)
+target_link_libraries(readme-example PRIVATE roost)
+set_target_properties(readme-example PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+if(ROOST_ARCH STREQUAL x64)
+  # A test that matches output ignores the exit status, so a second test checks that.
+  add_test(NAME readme-example-prints-42 COMMAND readme-example)
+  set_tests_properties(readme-example-prints-42 PROPERTIES PASS_REGULAR_EXPRESSION "^42\n$")
+  add_test(NAME readme-example-succeeds COMMAND readme-example)
+endif()
+
+# Each public header must compile by itself, as C and as C++.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/roost
+     ${PROJECT_SOURCE_DIR}/include/roost/*.h)
+add_library(headers-alone OBJECT)
+foreach(header ${headers})
+  foreach(extension c cpp)
+    file(CONFIGURE OUTPUT alone/${header}.${extension} CONTENT "#include <roost/${header}>\n")
+    target_sources(headers-alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.${extension})
+  endforeach()
+endforeach()
+target_include_directories(headers-alone PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_compile_options(headers-alone PRIVATE -Wall -Wextra -Wpedantic -Werror)
+set_target_properties(headers-alone PROPERTIES CXX_STANDARD 11 EXPORT_COMPILE_COMMANDS OFF)
+
+# Linked as C, so that a sanitizer's runtime comes from the compiler that built the library.
+add_executable(test-cplusplus from_cplusplus.cpp)
+target_link_libraries(test-cplusplus PRIVATE test-assembler roost-shared)
+target_compile_options(test-cplusplus PRIVATE -fno-exceptions -fno-sanitize=all)
+set_target_properties(test-cplusplus PROPERTIES CXX_STANDARD 11 LINKER_LANGUAGE C)
+add_test(NAME cplusplus COMMAND test-cplusplus)
+
+foreach(library roost roost-shared)
+  add_test(NAME exports-of-${library}
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DLIBRARY=$<TARGET_FILE:${library}>
+            -DHEADERS=${PROJECT_SOURCE_DIR}/include/roost
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
+endforeach()
