@@ -7,4 +7,6 @@ foreach(folder base os arch arch/${ROOST_ARCH} heap meta index builder code call
 endforeach()
 
 roost_library(roost SOURCES ${sources} LINK Threads::Threads)
+# Packing neighbouring fields into vectors makes loads wait for the narrow stores before them.
+target_compile_options(roost-objects PRIVATE "$<$<COMPILE_LANGUAGE:C>:-fno-tree-slp-vectorize>")
 target_include_directories(roost-objects PUBLIC arch/${ROOST_ARCH})

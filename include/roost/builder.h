@@ -93,8 +93,9 @@ void roost_builder_comment(roost_builder *builder, roost_position position, cons
 
 /* Functions. Each gets a record, and a number within the unit that counts from zero. They come in
  * order of position, and neither overlap nor are empty. If there are none, the instructions are one
- * nameless function; a unit with no code at all is refused. Whatever else the cold and stubs
- * sections hold gets a record as a stub. `info` may be NULL. */
+ * nameless function; a unit with no code at all is refused. Other bytes among the instructions
+ * are padding, and have no record; those in the cold and stubs sections get one as a stub. `info`
+ * may be NULL. */
 
 /* Selects the instructions, aligns them to 16 and starts a function there. Until it ends, what goes
  * to the instructions is its body and what goes to the cold section is its cold part. Starting the

@@ -20,7 +20,8 @@ ROOST_BEGIN_DECLARATIONS
  *
  * If it fails or gives no target, the entry stays unbound and the next call tries again. This call
  * goes to `*target` if the resolver set it, with its arguments intact: to a function that throws,
- * or to an interpreter. Otherwise it returns zero to its caller. */
+ * or to an interpreter. Otherwise it returns zero to its caller, as a C function would: a
+ * convention in which the callee pops arguments needs a target. */
 typedef roost_status (*roost_resolver)(roost_entry *entry, void *user, uintptr_t *target);
 
 typedef struct roost_entry_options {
@@ -47,7 +48,8 @@ roost_method roost_entry_method(const roost_entry *entry);
 uintptr_t roost_entry_target(const roost_entry *entry);
 
 /* Sends later calls to `target`, in one store. Zero unbinds the entry, so that the next call
- * resolves again. Do this before freeing the code that it is bound to. Signal-safe. */
+ * resolves again. Do this before freeing the code that it is bound to. A resolver that is running
+ * meanwhile no longer binds the entry. Signal-safe. */
 void roost_entry_bind(roost_entry *entry, uintptr_t target);
 
 ROOST_END_DECLARATIONS

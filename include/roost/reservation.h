@@ -15,7 +15,9 @@ typedef struct roost_reservation_options {
     size_t code_alignment; /* powers of two; at least ROOST_GRANULE is given */
     size_t data_alignment;
     roost_window window; /* code and data both lie in it, or the call gives ROOST_ERROR_REACH */
-    bool adjacent;       /* the data starts on the page after the code, for fields of short reach */
+    /* The data starts on the page after the code, for fields of short reach. This takes whole pages
+     * and mappings of its own. */
+    bool adjacent;
 } roost_reservation_options;
 
 /* Reserves memory that lasts until it is released or the domain is destroyed. Thread-safe. */

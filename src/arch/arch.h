@@ -28,10 +28,16 @@ const char *arch_register_name(unsigned number);
  * control reaches `trampoline`, which saves every register, calls `resolve`, restores them, and
  * jumps to the result. The stubs and trampolines know this layout. */
 typedef struct lazy_cell {
-    _Atomic uintptr_t target;
+    _Alignas(16) _Atomic uintptr_t target;
+    _Atomic uint64_t generation;
     void (*trampoline)(void);
     uintptr_t (*resolve)(struct lazy_cell *cell);
 } lazy_cell;
+
+/* Stores `target` if the cell holds both `expected` and `generation`, in one sequentially
+ * consistent step. Returns whether it did. */
+bool arch_exchange_target(lazy_cell *cell, uintptr_t expected, uint64_t generation,
+                          uintptr_t target);
 
 /* The trampoline for this processor's registers. */
 void (*arch_trampoline(void))(void);

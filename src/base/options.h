@@ -1,4 +1,6 @@
-/* Reading the structs that begin with their size, whichever release the client was built for. */
+/* Reading the structs that begin with their size, whichever release the client was built for.
+ * A field that is added to one must start past its old size: old clients leave padding undefined.
+ */
 #ifndef ROOST_BASE_OPTIONS_H
 #define ROOST_BASE_OPTIONS_H
 

@@ -106,6 +106,10 @@ roost_status layout_draft_records(roost_builder *builder, const unit_layout *lay
                                    .cold_size = section_size(builder, ROOST_SECTION_COLD)};
         functions = &whole;
         count = 1;
+    } else if (builder->sections[ROOST_SECTION_INSTRUCTIONS].claimed == 0 &&
+               section_size(builder, ROOST_SECTION_INSTRUCTIONS) != 0) {
+        return fail(ROOST_ERROR_ARGUMENT,
+                    "the unit declares functions, but none of them holds its instructions");
     }
 
     roost_status status = ROOST_OK;

@@ -35,14 +35,12 @@ static builder_function *push_function(roost_builder *builder, roost_position st
 }
 
 /* Rules at the very end of a function describe no instruction, and must not pass to the next. */
-static void claim_to_end(roost_builder *builder, roost_section which)
+static void drop_trailing_rules(roost_builder *builder, roost_section section)
 {
-    builder_section *section = &builder->sections[which];
-    section->claimed = section_size(builder, which);
-    buffer *rules = &section->frame_rules;
+    buffer *rules = &builder->sections[section].frame_rules;
     while (rules->size != 0 &&
            BUFFER_ITEMS(placed_rule, rules)[BUFFER_COUNT(placed_rule, rules) - 1].offset ==
-               section->claimed) {
+               section_size(builder, section)) {
         rules->size -= sizeof(placed_rule);
     }
 }
@@ -54,10 +52,12 @@ static void close_function(roost_builder *builder)
     builder->in_function = false;
     function->size = section_size(builder, ROOST_SECTION_INSTRUCTIONS) - function->start.offset;
     function->cold_size = section_size(builder, ROOST_SECTION_COLD) - function->cold_offset;
-    claim_to_end(builder, ROOST_SECTION_INSTRUCTIONS);
+    builder->sections[ROOST_SECTION_INSTRUCTIONS].claimed = function->start.offset + function->size;
     if (function->cold_size != 0) {
-        claim_to_end(builder, ROOST_SECTION_COLD);
+        builder->sections[ROOST_SECTION_COLD].claimed = function->cold_offset + function->cold_size;
     }
+    drop_trailing_rules(builder, ROOST_SECTION_INSTRUCTIONS);
+    drop_trailing_rules(builder, ROOST_SECTION_COLD);
     if (function->size == 0) {
         builder_fail(builder, roost_fail(ROOST_ERROR_ARGUMENT, "function %u has no instructions",
                                          function_count(builder) - 1));

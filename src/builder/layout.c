@@ -7,9 +7,6 @@
 #include "meta/describe.h"
 #include "meta/relocation_stream.h"
 
-/* A field that reaches less far than this may not reach across a chunk of the heap. */
-#define CHUNK_REACH ((size_t)1 << 30)
-
 static const builder_label *label_of(const roost_builder *builder,
                                      const builder_relocation *relocation)
 {
@@ -44,8 +41,10 @@ static roost_status plan_internal(const roost_builder *builder,
         const uintptr_t limit = (uintptr_t)1 << (format->bits - (format->range == RANGE_SIGNED));
         layout->window = window_intersect(layout->window, (roost_window){0, limit});
     }
-    if ((label->section == ROOST_SECTION_DATA) != (relocation->section == ROOST_SECTION_DATA)) {
-        layout->adjacent |= field_reach(format) != 0 && field_reach(format) < CHUNK_REACH;
+    if ((label->section == ROOST_SECTION_DATA) != (relocation->section == ROOST_SECTION_DATA) &&
+        field_reach(format) != 0) {
+        layout->span =
+            layout->span == 0 ? field_reach(format) : size_min(layout->span, field_reach(format));
     }
     return ROOST_OK;
 }
@@ -119,7 +118,7 @@ roost_status layout_plan(roost_builder *builder, unit_layout *layout)
     layout->data_alignment =
         size_max(builder->sections[ROOST_SECTION_DATA].alignment, ROOST_GRANULE);
     layout->window = WINDOW_ANYWHERE;
-    layout->adjacent = false;
+    layout->span = 0;
 
     const roost_status status =
         builder->relocations.size != 0 ? plan_relocations(builder, layout) : ROOST_OK;

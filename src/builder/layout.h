@@ -22,7 +22,7 @@ typedef struct unit_layout {
     size_t data_size;
     size_t data_alignment;
     roost_window window;
-    bool adjacent;
+    size_t span; /* as in heap_request */
 } unit_layout;
 
 /* Checks the builder, but changes nothing that its client can see. */

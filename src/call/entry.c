@@ -28,15 +28,15 @@ static uintptr_t unbound_target(const roost_entry *entry)
 
 static uintptr_t run_resolver(roost_entry *entry)
 {
+    /* An answer that was begun before a roost_entry_bind may be out of date, and must not last. */
+    const uint64_t generation = atomic_load(&entry->cell.generation); /* pairs with the add there */
     uintptr_t target = 0;
     if (entry->resolver(entry, entry->user, &target) != ROOST_OK || target == 0) {
         return target != 0 ? target : (uintptr_t)arch_return_zero;
     }
-    /* Pairs with the load in roost_entry_target, and with itself on a thread that loses the race.
-     */
-    uintptr_t current = unbound_target(entry);
-    if (!atomic_compare_exchange_strong(&entry->cell.target, &current, target)) {
-        return current;
+    if (!arch_exchange_target(&entry->cell, unbound_target(entry), generation, target)) {
+        const uintptr_t current = roost_entry_target(entry);
+        return current != 0 ? current : target;
     }
     roost_counter_add(&entry->store->counters.own[COUNTER_RESOLUTIONS], 1);
     return target;
@@ -104,7 +104,7 @@ roost_status roost_entry_create(roost_domain *domain, const roost_entry_options 
         return status;
     }
     roost_entry *fresh = (roost_entry *)block.data;
-    *fresh = (roost_entry){{0, arch_trampoline(), resolve},
+    *fresh = (roost_entry){{0, 0, arch_trampoline(), resolve},
                            given.resolver,
                            given.user,
                            block.code,
@@ -151,6 +151,7 @@ uintptr_t roost_entry_target(const roost_entry *entry)
 
 void roost_entry_bind(roost_entry *entry, uintptr_t target)
 {
+    atomic_fetch_add(&entry->cell.generation, 1); /* pairs with the load in run_resolver */
     /* Pairs with the load in roost_entry_target. */
     atomic_store_explicit(&entry->cell.target, target != 0 ? target : unbound_target(entry),
                           memory_order_release);

@@ -100,8 +100,9 @@ static roost_status install_anywhere(roost_builder *builder, roost_domain *domai
 static roost_status install_in_heap(roost_builder *builder, roost_domain *domain,
                                     unit_layout *layout)
 {
-    const heap_request request = {layout->code_size,      layout->code_alignment, layout->data_size,
-                                  layout->data_alignment, layout->window,         layout->adjacent};
+    const heap_request request = {layout->code_size, layout->code_alignment,
+                                  layout->data_size, layout->data_alignment,
+                                  layout->window,    .span = layout->span};
     if (builder->relocations.size == 0 && layout->data_size == 0) {
         return install_anywhere(builder, domain, layout, &request);
     }

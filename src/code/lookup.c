@@ -85,7 +85,12 @@ const roost_code *roost_lookup_method(const roost_reader *reader, const roost_do
 
 const roost_code *roost_lookup_next(const roost_reader *reader, const roost_code *previous)
 {
-    return record_of(range_index_first(&store_read_by(reader)->index,
-                                       previous ? range_end(&previous->range) : 0,
-                                       ROOST_MAX_ADDRESS));
+    const range_index *index = &store_read_by(reader)->index;
+    const uintptr_t from = previous ? range_end(&previous->range) : 0;
+    const indexed_range *range = range_index_first(index, from, ROOST_MAX_ADDRESS);
+    /* A wider range may have taken the place of `previous`. */
+    while (range && range->start < from) {
+        range = range_index_first(index, range_end(range), ROOST_MAX_ADDRESS);
+    }
+    return record_of(range);
 }

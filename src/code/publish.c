@@ -52,9 +52,15 @@ static roost_status prepare(code_store *store, const publication *published)
                               draft->described.method.module);
         }
         if (!range_index_prepare(&store->index, allocator, published->block.code + draft->offset,
-                                 draft->size) ||
-            (is_current_code(draft) &&
-             !method_table_prepare(&domain->methods, allocator, draft->described.method))) {
+                                 draft->size)) {
+            return fail_memory();
+        }
+    }
+    /* A loop of its own, because retries fetch more only while they ask for one size. */
+    for (size_t i = 0; i < published->draft_count; i++) {
+        const record_draft *draft = &published->drafts[i];
+        if (is_current_code(draft) &&
+            !method_table_prepare(&domain->methods, allocator, draft->described.method)) {
             return fail_memory();
         }
     }

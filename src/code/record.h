@@ -48,10 +48,10 @@ struct code_unit {
 
 struct roost_code {
     indexed_range range; /* its stamp is the low half of the handle's serial */
-    uint32_t token;
     unsigned module : 24;
     unsigned slot : RECORD_SLOT_BITS; /* in its slab */
     unsigned registered : 1;          /* the memory is the client's */
+    uint32_t token;
 };
 
 /* The half of a record that lookups seldom read, which lies apart so that more of the rest stay in

@@ -42,7 +42,7 @@ static roost_status read_request(const roost_reservation_options *options, heap_
                               align_up(given.data_size, ROOST_GRANULE),
                               size_max(given.data_alignment, ROOST_GRANULE),
                               window_open(given.window),
-                              given.adjacent};
+                              .adjacent = given.adjacent};
     return status;
 }
 

@@ -3,6 +3,12 @@
 #include "code/store.h"
 #include "code/unit.h"
 
+#include <time.h>
+
+/* In nanoseconds. Readers wake nobody, so a writer that waits for them polls. */
+#define FIRST_PAUSE 1000
+#define LONGEST_PAUSE 1000000
+
 static void retire_record(code_store *store, const roost_code *record)
 {
     record_slab *slab = slab_of(record);
@@ -80,10 +86,19 @@ static void reclaim_phase(code_store *store, unsigned phase)
     }
 }
 
+static bool advance(code_store *store)
+{
+    if (!read_sections_advance(&store->readers)) {
+        return false;
+    }
+    store->advances++;
+    reclaim_phase(store, read_sections_phase(&store->readers));
+    return true;
+}
+
 void store_reclaim(code_store *store)
 {
-    while (store_has_retired(store) && read_sections_advance(&store->readers)) {
-        reclaim_phase(store, read_sections_phase(&store->readers));
+    while (store_has_retired(store) && advance(store)) {
     }
 }
 
@@ -92,12 +107,31 @@ roost_status roost_code_free(roost_runtime *runtime, roost_handle handle)
     code_store *store = store_of(runtime);
     lock_acquire(&store->lock);
     const roost_code *record = record_of(range_index_find(&store->index, handle.address));
-    const bool found = record && record_has_handle(record, handle);
-    if (found) {
+    roost_status status = ROOST_OK;
+    if (!record || !record_has_handle(record, handle)) {
+        status = roost_fail(ROOST_ERROR_GONE, "the code at %#zx is gone", (size_t)handle.address);
+    } else if (record_kind(record) == ROOST_CODE_ENTRY) {
+        status = fail(ROOST_ERROR_ARGUMENT, "an entry is freed by roost_entry_destroy");
+    } else {
         store_retire_unit(store, record);
         store_reclaim(store);
     }
     lock_release(&store->lock);
-    return found ? ROOST_OK
-                 : roost_fail(ROOST_ERROR_GONE, "the code at %#zx is gone", (size_t)handle.address);
+    return status;
+}
+
+void roost_runtime_synchronize(roost_runtime *runtime)
+{
+    code_store *store = store_of(runtime);
+    lock_acquire(&store->lock);
+    const uint64_t goal = store->advances + 2;
+    for (long pause = FIRST_PAUSE; store->advances < goal;) {
+        if (!advance(store)) {
+            lock_release(&store->lock);
+            nanosleep(&(const struct timespec){.tv_nsec = pause}, NULL);
+            pause = pause < LONGEST_PAUSE ? 2 * pause : pause;
+            lock_acquire(&store->lock);
+        }
+    }
+    lock_release(&store->lock);
 }

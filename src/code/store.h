@@ -63,6 +63,7 @@ struct code_store {
     module_table modules;
     roost_domain root;
     limbo retired[2];
+    uint64_t advances;  /* from one phase to the other */
     uint64_t serial;    /* of the last unit */
     size_t registered;  /* ranges of the client's in the index */
     size_t unpublished; /* bytes of heap that no live record owns directly */

@@ -6,6 +6,8 @@
 #define BLOCK_GRANULES 4096
 #define ROOM_UNKNOWN UINT32_MAX
 
+static const room_bound unbounded = {{ROOM_UNKNOWN, ROOM_UNKNOWN, ROOM_UNKNOWN}};
+
 static size_t granule_count(const area *space)
 {
     return space->size / ROOST_GRANULE;
@@ -39,22 +41,35 @@ static bool page_is_empty(const area *space, size_t page)
 
 size_t area_table_size(size_t size)
 {
-    return bitmap_bytes(size / ROOST_GRANULE) + bitmap_bytes(size / page_size()) +
-           align_up(block_count(size) * sizeof(uint32_t), 8);
+    return bitmap_bytes(size / ROOST_GRANULE) + 2 * bitmap_bytes(size / page_size()) +
+           align_up(block_count(size) * sizeof(room_bound), 8);
 }
 
 void area_init(area *space, uintptr_t start, size_t size, uint64_t *tables)
 {
+    const size_t page_words = bitmap_bytes(size / page_size()) / 8;
     *space = (area){.start = start,
                     .size = size,
-                    .most_room = ROOM_UNKNOWN,
+                    .most_room = unbounded,
                     .page_shift = lowest_bit(page_size())};
     space->granules = tables;
     space->pages = space->granules + bitmap_bytes(size / ROOST_GRANULE) / 8;
-    space->room = (uint32_t *)(space->pages + bitmap_bytes(size / page_size()) / 8);
+    space->written = space->pages + page_words;
+    space->room = (room_bound *)(space->written + page_words);
     for (size_t block = 0; block < block_count(size); block++) {
-        space->room[block] = ROOM_UNKNOWN;
+        space->room[block] = unbounded;
     }
+}
+
+static size_t class_of(size_t alignment)
+{
+    return size_min(lowest_bit(alignment / ROOST_GRANULE), ALIGNMENT_CLASSES - 1);
+}
+
+/* The granules of the free run [first, end) that are left after aligning for a class. */
+static uint32_t usable(size_t first, size_t end, size_t rank)
+{
+    return (uint32_t)(end - size_min(align_up(first, (size_t)1 << rank), end));
 }
 
 static uintptr_t find_in_block(area *space, size_t block, size_t size, size_t alignment,
@@ -69,7 +84,7 @@ static uintptr_t find_in_block(area *space, size_t block, size_t size, size_t al
         const size_t end =
             bitmap_find(space->granules, run, size_min(needed_end, granule_count(space)), true);
         if (end != needed_end) {
-            longest = (uint32_t)size_max(longest, end - run);
+            longest = (uint32_t)size_max(longest, usable(run, end, class_of(alignment)));
             run = end;
         } else if (area_missing(space, candidate, size) > spare) {
             /* Later in the run there may be a page that is held already. */
@@ -79,27 +94,28 @@ static uintptr_t find_in_block(area *space, size_t block, size_t size, size_t al
             return candidate;
         }
     }
-    space->room[block] = longest;
+    space->room[block].granules[class_of(alignment)] = longest;
     return 0;
 }
 
 uintptr_t area_find(area *space, size_t size, size_t alignment, size_t spare)
 {
     const size_t granules = size / ROOST_GRANULE;
-    if (granules > space->most_room || size > space->size - space->used) {
+    const size_t rank = class_of(alignment);
+    if (granules > space->most_room.granules[rank] || size > space->size - space->used) {
         return 0;
     }
     uint32_t most = 0;
     for (size_t block = 0; block < block_count(space->size); block++) {
-        if (space->room[block] >= granules) {
+        if (space->room[block].granules[rank] >= granules) {
             const uintptr_t found = find_in_block(space, block, size, alignment, spare);
             if (found != 0) {
                 return found;
             }
         }
-        most = (uint32_t)size_max(most, space->room[block]);
+        most = (uint32_t)size_max(most, space->room[block].granules[rank]);
     }
-    space->most_room = most;
+    space->most_room.granules[rank] = most;
     return 0;
 }
 
@@ -118,9 +134,9 @@ static void lift_bounds(area *space, size_t first, size_t end)
         block--;
     }
     for (; block * BLOCK_GRANULES < end; block++) {
-        space->room[block] = ROOM_UNKNOWN;
+        space->room[block] = unbounded;
     }
-    space->most_room = ROOM_UNKNOWN;
+    space->most_room = unbounded;
 }
 
 size_t area_give_back(area *space, uintptr_t address, size_t size)
@@ -157,24 +173,31 @@ size_t area_missing(const area *space, uintptr_t address, size_t size)
 
 void area_set_resident(area *space, uintptr_t address, size_t size, bool resident)
 {
-    bitmap_assign(space->pages, page_at(space, address), page_at(space, address + size - 1) + 1,
-                  resident);
+    const size_t first = page_at(space, address);
+    const size_t end = page_at(space, address + size - 1) + 1;
+    bitmap_assign(space->pages, first, end, resident);
+    if (!resident) {
+        bitmap_assign(space->written, first, end, false);
+    }
 }
 
-size_t area_next_resident(const area *space, uintptr_t *address, bool only_empty)
+static bool page_passes(const area *space, size_t page, page_filter filter)
 {
-    const size_t pages = space->size >> space->page_shift;
-    size_t first = bitmap_find(space->pages, page_at(space, *address), pages, true);
-    while (first < pages && only_empty && !page_is_empty(space, first)) {
-        first = bitmap_find(space->pages, first + 1, pages, true);
+    return bitmap_test(filter == PAGES_WRITTEN ? space->written : space->pages, page) &&
+           (filter != PAGES_EMPTY || page_is_empty(space, page));
+}
+
+size_t area_next_pages(const area *space, uintptr_t *address, uintptr_t end, page_filter filter)
+{
+    const size_t page_bytes = (size_t)1 << space->page_shift;
+    while (*address < end && !page_passes(space, page_at(space, *address), filter)) {
+        *address = align_up(*address + 1, page_bytes);
     }
-    size_t end = first;
-    while (end < pages && bitmap_test(space->pages, end) &&
-           (!only_empty || page_is_empty(space, end))) {
-        end++;
+    uintptr_t stop = *address;
+    while (stop < end && page_passes(space, page_at(space, stop), filter)) {
+        stop = size_min(align_up(stop + 1, page_bytes), end);
     }
-    *address = space->start + (first << space->page_shift);
-    return (end - first) << space->page_shift;
+    return stop - *address;
 }
 
 static bool bounds_hold(const area *space)
@@ -183,8 +206,12 @@ static bool bounds_hold(const area *space)
     for (size_t run = 0; (run = bitmap_find(space->granules, run, count, false)) < count;) {
         const size_t end = bitmap_find(space->granules, run, count, true);
         for (; run < end; run = size_min(end, align_up(run + 1, BLOCK_GRANULES))) {
-            if (end - run > size_min(space->room[run / BLOCK_GRANULES], space->most_room)) {
-                return false;
+            for (size_t rank = 0; rank < ALIGNMENT_CLASSES; rank++) {
+                if (usable(run, end, rank) >
+                    size_min(space->room[run / BLOCK_GRANULES].granules[rank],
+                             space->most_room.granules[rank])) {
+                    return false;
+                }
             }
         }
     }

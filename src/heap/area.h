@@ -3,7 +3,8 @@
  * There is a bit for each granule, so free neighbours coalesce by themselves and freeing needs no
  * memory. Searching is first fit by address, which keeps code dense. To skip full stretches, each
  * block of 64 KiB has a bound on the largest allocation that can start in it: a free lifts the
- * bound, and a search that fails there makes it exact again. */
+ * bound, and a search that fails there makes it exact again. There is a bound for each of the
+ * common alignments, or every search would visit the holes that aligning left. */
 #ifndef ROOST_HEAP_AREA_H
 #define ROOST_HEAP_AREA_H
 
@@ -11,14 +12,22 @@
 
 #include <roost/status.h>
 
+#define ALIGNMENT_CLASSES 3 /* 16, 32, and 64 or more */
+
+/* In granules, for each class. */
+typedef struct room_bound {
+    uint32_t granules[ALIGNMENT_CLASSES];
+} room_bound;
+
 typedef struct area {
     uintptr_t start;
     size_t size;
-    size_t used;        /* bytes */
-    uint64_t *granules; /* set: in use */
-    uint64_t *pages;    /* set: resident; every page with a granule in use is */
-    uint32_t *room;     /* for each block, in granules */
-    uint32_t most_room; /* a bound on all of those */
+    size_t used;          /* bytes */
+    uint64_t *granules;   /* set: in use */
+    uint64_t *pages;      /* set: resident; every page with a granule in use is */
+    uint64_t *written;    /* set: a resident page of code that is not all zeros */
+    room_bound *room;     /* for each block */
+    room_bound most_room; /* a bound on all of those */
     unsigned page_shift;
 } area;
 
@@ -51,12 +60,26 @@ bool area_is_taken(const area *space, uintptr_t address, size_t size);
 /* The bytes of the pages under a range that are not resident. */
 size_t area_missing(const area *space, uintptr_t address, size_t size);
 
-/* Marks the pages under a range. */
+/* Marks the pages under a range. Those that stop being resident are no longer written. */
 void area_set_resident(area *space, uintptr_t address, size_t size, bool resident);
 
-/* Finds the next run of resident pages at or after `*address`, of empty ones only if `only_empty`.
- * Moves `*address` to its start and returns its size, or zero. */
-size_t area_next_resident(const area *space, uintptr_t *address, bool only_empty);
+static inline void area_set_written(area *space, uintptr_t address, size_t size)
+{
+    const size_t last = (address + size - 1 - space->start) >> space->page_shift;
+    for (size_t page = (address - space->start) >> space->page_shift; page <= last; page++) {
+        space->written[page / 64] |= UINT64_C(1) << page % 64;
+    }
+}
+
+typedef enum page_filter {
+    PAGES_RESIDENT,
+    PAGES_EMPTY, /* resident, with nothing in use */
+    PAGES_WRITTEN
+} page_filter;
+
+/* Finds the next run of such pages in [*address, end), cut to those bounds. Moves `*address` to its
+ * start and returns its size, or zero. */
+size_t area_next_pages(const area *space, uintptr_t *address, uintptr_t end, page_filter filter);
 
 roost_status area_verify(const area *space);
 

@@ -69,7 +69,9 @@ OUT_OF_LINE static roost_status thaw(heap_chunk *chunk)
         return status;
     }
     uintptr_t at = chunk->code.start;
-    for (size_t size; (size = area_next_resident(&chunk->code, &at, false)) != 0; at += size) {
+    for (size_t size;
+         (size = area_next_pages(&chunk->code, &at, chunk->data.start, PAGES_WRITTEN)) != 0;
+         at += size) {
         code_pages_copy_in(&fresh, at - chunk->code.start, (const uint8_t *)at, size);
     }
     status = code_pages_replace(&chunk->pages, &fresh);
@@ -80,6 +82,7 @@ OUT_OF_LINE static roost_status thaw(heap_chunk *chunk)
 roost_status chunk_write(heap_chunk *chunk, uintptr_t address, const uint8_t *bytes, size_t size)
 {
     const roost_status status = chunk->frozen ? thaw(chunk) : ROOST_OK;
+    area_set_written(&chunk->code, address, size);
     return status == ROOST_OK ? code_pages_write(&chunk->pages, address, bytes, size) : status;
 }
 
@@ -106,20 +109,15 @@ static void trap_code(heap_chunk *chunk, uintptr_t start, uintptr_t end)
 void chunk_erase(heap_chunk *chunk, uintptr_t address, size_t size)
 {
     const bool is_data = address >= chunk->data.start;
-    const area *space = is_data ? &chunk->data : &chunk->code;
     const uintptr_t end = address + size;
-    for (uintptr_t start = address; start < end;) {
-        const bool resident = area_missing(space, start, 1) == 0;
-        uintptr_t stop = start;
-        while (stop < end && (area_missing(space, stop, 1) == 0) == resident) {
-            stop = size_min(end, align_up(stop + 1, page_size()));
+    for (size_t run; (run = area_next_pages(is_data ? &chunk->data : &chunk->code, &address, end,
+                                            is_data ? PAGES_RESIDENT : PAGES_WRITTEN)) != 0;
+         address += run) {
+        if (is_data) {
+            zero_data(address, address + run);
+        } else {
+            trap_code(chunk, address, address + run);
         }
-        if (resident && is_data) {
-            zero_data(start, stop);
-        } else if (resident) {
-            trap_code(chunk, start, stop);
-        }
-        start = stop;
     }
 }
 
@@ -127,7 +125,9 @@ static size_t discard_empty(heap_chunk *chunk, area *space)
 {
     size_t discarded = 0;
     uintptr_t at = space->start;
-    for (size_t size; (size = area_next_resident(space, &at, true)) != 0; at += size) {
+    for (size_t size;
+         (size = area_next_pages(space, &at, space->start + space->size, PAGES_EMPTY)) != 0;
+         at += size) {
         if (space == &chunk->data) {
             data_pages_discard(at, size);
         } else if (!chunk->frozen) { /* the other process may be using them; a thaw drops them */

@@ -42,7 +42,7 @@ static inline bool chunk_is_empty(const heap_chunk *chunk)
 /* Writes code. A frozen chunk is first copied, which can fail for lack of memory. */
 roost_status chunk_write(heap_chunk *chunk, uintptr_t address, const uint8_t *bytes, size_t size);
 
-/* Overwrites the resident part of a range of code with traps, or of data with zeros. */
+/* Overwrites a range of code with traps, or of data with zeros, but touches no unused page. */
 void chunk_erase(heap_chunk *chunk, uintptr_t address, size_t size);
 
 /* Gives empty pages back to the system, and returns how many bytes that was. */

@@ -89,9 +89,10 @@ static size_t spare_budget(const code_heap *heap)
     return heap->budget - counters_get(heap->counters, COUNTER_HEAP_RESIDENT);
 }
 
-static bool chunk_lies_in(const heap_chunk *chunk, roost_window window)
+static bool chunk_suits(const heap_chunk *chunk, const heap_request *request, roost_window window)
 {
-    return window_holds(window, chunk->code.start, chunk_size(chunk));
+    return window_holds(window, chunk->code.start, chunk_size(chunk)) && !request->adjacent &&
+           (request->span == 0 || chunk_size(chunk) <= request->span);
 }
 
 /* Completes a placement whose code has been chosen. */
@@ -113,10 +114,11 @@ static bool place_data(const code_heap *heap, const heap_request *request, place
 static bool place_at_cursor(const code_heap *heap, const heap_request *request, placement *place)
 {
     *place = (placement){heap->current, align_up(heap->cursor, request->code_alignment), 0};
-    return heap->current && request->code_size != 0 && !request->adjacent &&
-           place->code + request->code_size <= heap->cursor_end &&
-           chunk_lies_in(heap->current, request->window) &&
-           ((request->data_size == 0 && place->code + request->code_size <= heap->resident_end) ||
+    const uintptr_t end = place->code + request->code_size;
+    return heap->current && request->code_size != 0 && end <= heap->cursor_end &&
+           chunk_suits(heap->current, request, request->window) &&
+           !(heap->cursor_strayed && window_is_anywhere(request->window)) &&
+           ((request->data_size == 0 && end <= heap->resident_end) ||
             place_data(heap, request, place));
 }
 
@@ -150,6 +152,21 @@ static roost_status add_chunk(code_heap *heap, chunk_shape shape, roost_window w
     return ROOST_OK;
 }
 
+/* A shape with room for more, if the span leaves any. */
+static chunk_shape usual_shape(chunk_shape exact, size_t span)
+{
+    for (size_t divisor = 1; CHUNK_DATA_SIZE / divisor >= size_max(exact.alignment, page_size());
+         divisor *= 2) {
+        const chunk_shape shape = {size_max(exact.code_size, CHUNK_CODE_SIZE / divisor),
+                                   size_max(exact.data_size, CHUNK_DATA_SIZE / divisor),
+                                   exact.alignment};
+        if (span == 0 || shape.code_size + shape.data_size <= span) {
+            return shape;
+        }
+    }
+    return exact;
+}
+
 static roost_status place_in_new_chunk(code_heap *heap, const heap_request *request,
                                        roost_window window, placement *place)
 {
@@ -163,8 +180,7 @@ static roost_status place_in_new_chunk(code_heap *heap, const heap_request *requ
     const size_t data_start = size_max(request->data_alignment, page_size());
     const chunk_shape exact = {align_up(size_max(code_pages_size, 1), data_start), data_pages_size,
                                size_max(request->code_alignment, request->data_alignment)};
-    const chunk_shape usual = {size_max(exact.code_size, CHUNK_CODE_SIZE),
-                               size_max(exact.data_size, CHUNK_DATA_SIZE), exact.alignment};
+    const chunk_shape usual = usual_shape(exact, request->span);
 
     heap_chunk *chunk = NULL;
     roost_status status = add_chunk(heap, request->adjacent ? exact : usual, window, &chunk);
@@ -180,32 +196,49 @@ static roost_status place_in_new_chunk(code_heap *heap, const heap_request *requ
 static bool place_in_any_chunk(const code_heap *heap, const heap_request *request,
                                roost_window window, placement *place)
 {
-    for (size_t i = 0; i < chunk_count(heap) && !request->adjacent; i++) {
+    for (size_t i = 0; i < chunk_count(heap); i++) {
         heap_chunk *chunk = chunks_of(heap)[i];
-        if (chunk_lies_in(chunk, window) && place_in_chunk(heap, chunk, request, place)) {
+        if (chunk_suits(chunk, request, window) && place_in_chunk(heap, chunk, request, place)) {
             return true;
         }
     }
     return false;
 }
 
+/* Tries a new chunk in the part of a request's window that the client prefers. Returns false if the
+ * rest of the window should be tried. */
+static bool try_new_preferred_chunk(code_heap *heap, const heap_request *request,
+                                    roost_window preferred, placement *place, roost_status *status)
+{
+    if (window_is_anywhere(heap->preferred) || heap->preferred_is_full ||
+        window_is_empty(preferred)) {
+        return false;
+    }
+    *status = place_in_new_chunk(heap, request, preferred, place);
+    heap->preferred_is_full = *status == ROOST_ERROR_REACH && window_is_anywhere(request->window);
+    return *status != ROOST_ERROR_REACH && *status != ROOST_ERROR_BUDGET;
+}
+
 static roost_status search(code_heap *heap, const heap_request *request, placement *place)
 {
-    if (window_is_anywhere(request->window) && !window_is_anywhere(heap->preferred)) {
-        if (place_in_any_chunk(heap, request, heap->preferred, place)) {
-            return ROOST_OK;
-        }
-        if (!heap->preferred_is_full) {
-            const roost_status status = place_in_new_chunk(heap, request, heap->preferred, place);
-            if (status != ROOST_ERROR_REACH && status != ROOST_ERROR_BUDGET) {
-                return status;
-            }
-            heap->preferred_is_full = status == ROOST_ERROR_REACH;
-        }
+    const roost_window preferred = window_intersect(request->window, heap->preferred);
+    if (!window_is_anywhere(heap->preferred) &&
+        place_in_any_chunk(heap, request, preferred, place)) {
+        return ROOST_OK;
     }
-    return place_in_any_chunk(heap, request, request->window, place)
-               ? ROOST_OK
-               : place_in_new_chunk(heap, request, request->window, place);
+    /* Looking for a gap is slow, and only a failure in the whole preferred window is remembered. */
+    const bool has_window = !window_is_anywhere(request->window);
+    roost_status status;
+    if (!has_window && try_new_preferred_chunk(heap, request, preferred, place, &status)) {
+        return status;
+    }
+    if (place_in_any_chunk(heap, request, request->window, place)) {
+        return ROOST_OK;
+    }
+    if (has_window && try_new_preferred_chunk(heap, request, preferred, place, &status)) {
+        return status;
+    }
+    return place_in_new_chunk(heap, request, request->window, place);
 }
 
 OUT_OF_LINE static roost_status move_cursor(code_heap *heap, const heap_request *request,
@@ -218,6 +251,8 @@ OUT_OF_LINE static roost_status move_cursor(code_heap *heap, const heap_request 
     }
     if (status == ROOST_OK && request->code_size != 0) {
         heap->current = place->chunk;
+        heap->cursor_strayed = !window_is_anywhere(request->window) &&
+                               !window_holds(heap->preferred, place->code, request->code_size);
         heap->resident_end = 0;
         heap->cursor_end =
             area_free_until(&place->chunk->code, place->code, request->code_size + CURSOR_RUN);

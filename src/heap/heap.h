@@ -19,6 +19,7 @@ typedef struct heap_request {
     size_t data_alignment;
     roost_window window;
     bool adjacent; /* the data must start on the page after the code */
+    size_t span;   /* if not zero, code and data should lie within this many bytes of each other */
 } heap_request;
 
 /* A part of size zero has address zero. */
@@ -44,6 +45,7 @@ typedef struct code_heap {
     buffer chunks; /* of heap_chunk *, in order of address */
 
     heap_chunk *current; /* the chunk of the cursor, or NULL */
+    bool cursor_strayed; /* a request's window took it out of the preferred one */
     uintptr_t cursor;
     uintptr_t cursor_end;
     uintptr_t resident_end; /* the pages from the cursor up to here are known to be held */

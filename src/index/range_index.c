@@ -80,7 +80,7 @@ static bool hints_show_free(const index_bucket *first, uintptr_t from, uintptr_t
         first + (((to - 1) >> INDEX_BUCKET_SHIFT) - (from >> INDEX_BUCKET_SHIFT));
     const uintptr_t before = atomic_load(first);
     if ((before & BUCKET_HAS_MORE) ||
-        (bucket_head(before) && bucket_split(before) >= bucket_step(from))) {
+        (bucket_head(before) && bucket_split(before) >= bucket_offset(from))) {
         return false;
     }
     for (const index_bucket *bucket = first + 1; bucket <= last; bucket++) {
@@ -90,7 +90,7 @@ static bool hints_show_free(const index_bucket *first, uintptr_t from, uintptr_t
     }
     const uintptr_t end = atomic_load(last);
     return !bucket_head(atomic_load(last + 1)) ||
-           (!bucket_head(end) && bucket_split(end) > bucket_step(to - 1));
+           (!bucket_head(end) && bucket_split(end) > bucket_offset(to - 1));
 }
 
 indexed_range *range_index_obstacle(const range_index *index, uintptr_t from, uintptr_t to)
@@ -160,7 +160,7 @@ static uintptr_t with_split(const indexed_range *head, uint8_t split)
 /* What a bucket holds if this is its head, which ends in it. */
 static uintptr_t headed_by(const indexed_range *head)
 {
-    return head ? with_split(head, bucket_step(range_end(head) - 1)) |
+    return head ? with_split(head, bucket_offset(range_end(head) - 1)) |
                       (atomic_load(link_of(head)) ? BUCKET_HAS_MORE : 0)
                 : 0;
 }
@@ -205,7 +205,7 @@ static void note_spill(range_index *index, const indexed_range *range)
                                : NULL;
     if (bucket) {
         const uintptr_t old = atomic_load(bucket);
-        PUBLISH(bucket, bucket_head(old) ? old : with_split(NULL, bucket_step(range->start)));
+        PUBLISH(bucket, bucket_head(old) ? old : with_split(NULL, bucket_offset(range->start)));
     }
 }
 
@@ -220,7 +220,7 @@ void range_index_insert(range_index *index, indexed_range *range)
     }
     const uintptr_t old = atomic_load(last);
     indexed_range *head = bucket_head(old);
-    if (head && bucket_split(old) <= bucket_step(range_end(range) - 1) &&
+    if (head && bucket_split(old) <= bucket_offset(range_end(range) - 1) &&
         head->start < range->start) {
         range_link *link = link_of(predecessor(head, range));
         PUBLISH(link_of(range), atomic_load(link));

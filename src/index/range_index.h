@@ -1,12 +1,12 @@
 /* From an address to the range that holds it: a radix tree of fixed depth, read without locks.
  *
- *     47       37 36      27 26      17 16      9 8       0
+ *     47       37 36      27 26      17 16      8 7       0
  *     [   root   ][  middle ][   low   ][ bucket ][        ]
  *
- * A bucket stands for 512 bytes. It heads a chain, in order of address, of the ranges that hold its
+ * A bucket stands for 256 bytes. It heads a chain, in order of address, of the ranges that hold its
  * first byte or lie wholly inside it. The one other range that can meet it, which starts inside and
  * spills over, heads the next bucket. A search thus follows at most as many links as there are
- * ranges in 512 bytes. A range that covers a whole leaf is noted once, in the low node, not in each
+ * ranges in 256 bytes. A range that covers a whole leaf is noted once, in the low node, not in each
  * bucket.
  *
  * Lookups are bound by cache misses, so a bucket also says where its head ends. That settles the
@@ -46,7 +46,7 @@ typedef _Atomic(indexed_range *) range_link;
 
 /* The address of the head, or zero, with two hints in bits that no address uses:
  *
- *     bits 48-55   the split, in steps of 2 bytes: where the head's last byte is; or, if there is
+ *     bits 48-55   the split: where in the bucket the head's last byte is; or, if there is
  * no head, a place that the spilling range does not start before bit 0        the chain has more
  * than its head */
 typedef _Atomic uintptr_t index_bucket;
@@ -88,8 +88,7 @@ static inline uint8_t bucket_split(uintptr_t bucket)
     return (uint8_t)(bucket >> BUCKET_SPLIT_SHIFT);
 }
 
-/* Where an address lies in its bucket, in the steps of a split. */
-static inline uint8_t bucket_step(uintptr_t address)
+static inline uint8_t bucket_offset(uintptr_t address)
 {
     return (uint8_t)address;
 }
@@ -97,11 +96,11 @@ static inline uint8_t bucket_step(uintptr_t address)
 /* Readers' loads are sequentially consistent. They pair with the release stores in range_index.c,
  * and with the fence in read_sections_advance. */
 
+/* Bits of the address above the root's are ignored. */
 static inline index_low *index_low_at(const range_index *index, uintptr_t address)
 {
-    const size_t top = address >> INDEX_MIDDLE_SHIFT;
     const index_middle *middle =
-        LIKELY(top < COUNT_OF(index->middles)) ? atomic_load(&index->middles[top]) : NULL;
+        atomic_load(&index->middles[(address >> INDEX_MIDDLE_SHIFT) % COUNT_OF(index->middles)]);
     return LIKELY(middle) ? atomic_load(&middle->lows[(address >> INDEX_LOW_SHIFT) % INDEX_FANOUT])
                           : NULL;
 }
@@ -126,7 +125,7 @@ static inline indexed_range *range_index_try(const range_index *index, uintptr_t
     if (UNLIKELY(!bucket)) {
         return NULL;
     }
-    const bool past_split = bucket_split(atomic_load(bucket)) < bucket_step(address);
+    const bool past_split = bucket_split(atomic_load(bucket)) < bucket_offset(address);
     indexed_range *range = bucket_head(atomic_load(&bucket[past_split]));
     return LIKELY(range && address - range->start < range->size) ? range : NULL;
 }

@@ -36,12 +36,19 @@ static void in_child(void)
     pthread_mutex_unlock(&mutex);
 }
 
-roost_status fork_watch(fork_watcher *watcher)
+/* Handlers prepare in reverse order of installing, so being early makes these run last: after a
+ * client's own have taken the locks that it holds around its calls to Roost. */
+__attribute__((constructor(101))) static void install_handlers(void)
 {
-    pthread_mutex_lock(&mutex);
     if (!handlers_installed) {
         handlers_installed = pthread_atfork(prepare, in_parent, in_child) == 0;
     }
+}
+
+roost_status fork_watch(fork_watcher *watcher)
+{
+    pthread_mutex_lock(&mutex);
+    install_handlers();
     const bool watching = handlers_installed;
     if (watching) {
         list_append(&watchers, &watcher->link);

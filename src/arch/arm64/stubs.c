@@ -4,7 +4,6 @@
 #include "arch/field.h"
 
 #include <string.h>
-#include <sys/auxv.h>
 
 enum {
     X16 = 16,
@@ -13,9 +12,6 @@ enum {
 
 #define NOP UINT32_C(0xd503201f)
 #define BTI_C UINT32_C(0xd503245f)
-
-void trampoline_neon(void);
-void trampoline_sve(void);
 
 static uint32_t adrp(uint32_t to)
 {
@@ -71,9 +67,4 @@ uintptr_t arch_entry_unbound(uintptr_t address, const lazy_cell *cell)
 {
     (void)address;
     return (uintptr_t)cell->trampoline; /* x16 already says which entry it is */
-}
-
-void (*arch_trampoline(void))(void)
-{
-    return getauxval(AT_HWCAP) & HWCAP_SVE ? trampoline_sve : trampoline_neon;
 }

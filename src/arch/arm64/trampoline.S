@@ -2,7 +2,7 @@
  * lazy_cell in x16. */
     .arch armv8-a+sve
 
-#define CELL_RESOLVE 16
+#define CELL_RESOLVE 24
 #define FRAME 176 /* x29, x30, x0-x15, x18, the flags, the floating-point status, padding */
 
 #define bti_c hint 34

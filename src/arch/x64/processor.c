@@ -1,4 +1,5 @@
-/* Picks the trampoline that saves all the registers this processor has. */
+/* What entries need of the processor: the trampoline that saves all its registers, and an exchange
+ * of two words. */
 #include "arch/arch.h"
 #include "base/numbers.h"
 
@@ -58,4 +59,15 @@ void (*arch_trampoline(void))(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose);
     return chosen;
+}
+
+bool arch_exchange_target(lazy_cell *cell, uintptr_t expected, uint64_t generation,
+                          uintptr_t target)
+{
+    bool exchanged;
+    __asm__ volatile("lock cmpxchg16b (%[cell])"
+                     : "=@ccz"(exchanged), "+a"(expected), "+d"(generation)
+                     : [cell] "r"(cell), "b"(target), "c"(generation)
+                     : "memory");
+    return exchanged;
 }

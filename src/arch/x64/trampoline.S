@@ -4,7 +4,7 @@
  * The trampoline leaves by a jump, not a return, so a shadow stack stays balanced. */
 #include <cet.h>
 
-#define CELL_RESOLVE 16
+#define CELL_RESOLVE 24
 #define XSAVE_HEADER 512
 
 .macro function name
