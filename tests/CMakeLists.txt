@@ -70,6 +70,7 @@ roost_core_test(heap-mapping-failures SOURCES heap/mapping_failures.c WRAP mmap 
 roost_core_test(meta SOURCES meta/dumps.c meta/frames.c)
 roost_core_test(index SOURCES index/lookups.c index/ranges.c)
 roost_core_test(index-signals SOURCES index/churn.c index/signals.c)
+roost_core_test(index-stepping SOURCES index/churn.c index/stepping.c)
 roost_core_test(builder ALSO private
   SOURCES builder/functions.c builder/labels.c builder/misuse.c builder/model.c builder/reach.c
           builder/relocations.c builder/sections.c)

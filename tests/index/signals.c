@@ -3,7 +3,6 @@
 #include "index/churn.h"
 #include "support/locks.h"
 #include "support/process.h"
-#include "support/stepping.h"
 
 #include <signal.h>
 #include <time.h>
@@ -135,60 +134,5 @@ TEST(lookups_finish_while_a_signal_holds_the_writer_frozen)
     assert_true(shared.sightings > 0);
     gate_destroy(&frozen);
     gate_destroy(&thawed);
-    churn_end(&shared);
-}
-
-static void begin_stepping(fixture *test, void (*after_each_instruction)(int))
-{
-    if (is_sanitized() || is_emulated()) {
-        skip_because("sanitizers and qemu cannot take a signal at every instruction");
-    }
-    begin(test);
-    handle_signal(SIGTRAP, after_each_instruction);
-    if (!stepping_begin()) {
-        churn_end(&shared);
-        skip_because("a thread cannot single-step itself on this architecture");
-    }
-}
-
-static void probe_everywhere(int number)
-{
-    for (size_t i = 0; i < CHURN_SLOTS; i++) {
-        probe_in_handler(number);
-    }
-}
-
-TEST(lookups_finish_with_the_writer_stopped_at_every_instruction)
-{
-    begin_stepping(test, probe_everywhere);
-    for (size_t i = 0; i < 12; i++) {
-        churn_step(&shared.writers[0]);
-    }
-    roost_domain_destroy(shared.writers[1].domain);
-    roost_runtime_trim(test->runtime);
-    stepping_end();
-    assert_true(handled_under_lock > 1000);
-    churn_end(&shared);
-}
-
-/* The signal is synchronous and the reader is outside libc's locks, so the handler may write. */
-static void write_in_handler(int number)
-{
-    (void)number;
-    for (size_t i = 0; i < 4; i++) {
-        churn_step(&shared.writers[i % CHURN_WRITERS]);
-    }
-    roost_runtime_trim(shared.runtime);
-    RELAXED_INCREMENT(handled);
-}
-
-TEST(reader_stays_safe_with_code_freed_after_its_every_instruction)
-{
-    begin_stepping(test, write_in_handler);
-    for (size_t i = 0; i < 2 * CHURN_SLOTS; i++) {
-        churn_probe(&shared, NULL);
-    }
-    stepping_end();
-    assert_true(handled > 1000);
     churn_end(&shared);
 }
