@@ -11,6 +11,7 @@
 #include "link/synthetic.h"
 
 #define LOW_WINDOW_END (UINT64_C(1) << 31)
+#define SPANNED_BY_ANY_BRANCH (UINT32_C(1) << 26)
 
 typedef struct scanner {
     link_round *round;
@@ -162,16 +163,17 @@ static void note_branch(const scanner *state, fixup *item)
 {
     symbol *target = with_fresh_notes(state->round, item->target);
     const bool in_section = target->kind == SYMBOL_IN_SECTION;
+    const uint64_t offset = target->value + item->value;
     if (in_section && target->home == state->part && item->use == USE_BRANCH &&
-        state->part->size <= ROOST_MAX_ALIGNMENT) {
-        return; /* any branch spans so small a section */
+        offset <= state->part->size && state->part->size <= SPANNED_BY_ANY_BRANCH) {
+        return;
     }
     if (item->value != 0 || target->noted_caller != state->part_number) {
         state->part->veneer_count++;
         target->noted_caller = item->value == 0 ? state->part_number : target->noted_caller;
     }
     if (in_section && item->use == USE_BRANCH && !state->options->eager) {
-        const function *callee = section_function_at(target->home, target->value + item->value);
+        const function *callee = section_function_at(target->home, offset);
         if (callee && callee->callable) {
             item->use = USE_CALL;
         }

@@ -1,0 +1,62 @@
+/* The runtime and the linker that a test works with, and a host for the linked code. */
+#ifndef TESTS_ELF_HARNESS_RIG_H
+#define TESTS_ELF_HARNESS_RIG_H
+
+#include <roost/elf.h>
+#include <roost/roost.h>
+
+#define MOST_OFFERS 4
+
+typedef struct test_rig {
+    roost_runtime *runtime;
+    roost_elf_linker *linker;
+    roost_reader reader;
+    bool reading;
+    struct {
+        const char *name;
+        uintptr_t address;
+    } offers[MOST_OFFERS];
+    char events[32]; /* what linked code gave to `note` */
+    unsigned failure_count;
+    char failure[1024]; /* the message at the last one */
+} test_rig;
+
+extern test_rig rig;
+
+/* The host has this under the same name. */
+extern _Thread_local long host_counter;
+
+typedef enum link_mode {
+    LAZY,
+    EAGER,
+    INSPECT
+} link_mode;
+
+void rig_open(void);
+void rig_close(void);
+
+/* Gives a new linker of the rig's runtime, with the rig's host. */
+roost_status create_linker(link_mode mode, roost_elf_linker **linker);
+
+/* Replaces the rig's linker, which is lazy at first. */
+void restart(link_mode mode);
+
+/* Has the host supply a symbol, besides `note`, `host_counter` and what dlsym finds. */
+void offer(const char *name, uintptr_t address);
+
+/* Adds the files, whose names are separated by spaces, and links. */
+roost_status link_files(const char *names);
+
+/* The address of a symbol that must be there, and the result of calling it. */
+uintptr_t address_of(const char *name);
+long call(const char *name);
+long call_address(uintptr_t address);
+
+bool is_defined(const char *name);
+int64_t counter(const char *name);
+
+/* Records are valid until the linker is replaced. These give NULL if there is none. */
+const roost_code *record_at(uintptr_t pc);
+const roost_code *record_named(const char *name); /* of a function */
+
+#endif
