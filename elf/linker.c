@@ -74,7 +74,8 @@ roost_status roost_elf_create(roost_domain *parent, const roost_elf_options *opt
                                   .reading = {.memory = &created->memory,
                                               .headers = {.allocator = allocator},
                                               .work = {.allocator = allocator},
-                                              .lenient = chosen.inspect},
+                                              .lenient = chosen.inspect,
+                                              .identifies = chosen.eager},
                                   .globals = {.memory = &created->memory},
                                   .install_lock = MASKED_LOCK_INITIALIZER};
     const roost_status status = start(created, parent);

@@ -63,7 +63,8 @@ struct link_round {
     /* What is linked: the sections that are kept, then those that the linker makes. */
     section *sections;
     section **sections_end;
-    object own; /* the owner of the latter */
+    unsigned kinds; /* a bit for each section_kind among them, to save passes over the list */
+    object own;     /* the owner of those that the linker makes */
     section table;
     table_slot *slots;
     table_slot *slots_with_addend;

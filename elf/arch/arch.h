@@ -73,9 +73,10 @@ struct fixup {
     uint64_t value; /* the addend until the round is laid out, then what the field receives */
     uint32_t offset;
     uint16_t type;
-    uint8_t field;           /* a roost_field */
-    unsigned use : 7;        /* a fixup_use */
-    unsigned is_relaxed : 1; /* an indirect branch through the GOT, to be made direct */
+    uint8_t field;                /* a roost_field */
+    unsigned use : 6;             /* a fixup_use */
+    unsigned is_relaxed : 1;      /* an indirect branch through the GOT, to be made direct */
+    unsigned leaves_for_host : 1; /* a branch to one of the host's functions */
 };
 
 #define THUNK_SIZE 32

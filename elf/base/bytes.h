@@ -91,7 +91,11 @@ static inline uint64_t cursor_number(cursor *reader, size_t size)
 
 static inline uint8_t cursor_byte(cursor *reader)
 {
-    return (uint8_t)cursor_number(reader, 1);
+    if (reader->at == reader->end) {
+        reader->overrun = true;
+        return 0;
+    }
+    return *reader->at++;
 }
 
 static inline uint64_t cursor_leb128(cursor *reader, bool is_signed)
@@ -111,7 +115,8 @@ static inline uint64_t cursor_leb128(cursor *reader, bool is_signed)
 
 static inline uint64_t cursor_unsigned(cursor *reader)
 {
-    return cursor_leb128(reader, false);
+    const bool is_short = reader->at != reader->end && *reader->at < 0x80;
+    return is_short ? *reader->at++ : cursor_leb128(reader, false);
 }
 
 static inline int64_t cursor_signed(cursor *reader)

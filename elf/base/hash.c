@@ -3,7 +3,7 @@
 #include "base/hash.h"
 
 #define LANE_COUNT 4
-#define STRIPE_SIZE (LANE_COUNT * sizeof(uint64_t))
+#define STRIPE_SIZE (LANE_COUNT * 2 * sizeof(uint64_t))
 
 /* The fractional parts of the square roots of 3, 5, 7 and 11, all odd. */
 static const uint64_t factors[LANE_COUNT] = {
@@ -34,12 +34,17 @@ uint32_t hash_name(const char *name, size_t length)
     return (uint32_t)(mix(mix(state ^ last, factors[1]), factors[2]) >> 32);
 }
 
+static inline uint64_t absorb_pair(uint64_t lane, const uint8_t *pair, uint64_t factor)
+{
+    return mix(lane ^ load64(pair), factor ^ load64(pair + sizeof(uint64_t)));
+}
+
 static inline void absorb(uint64_t lanes[LANE_COUNT], const uint8_t *stripe)
 {
-    lanes[0] = mix(lanes[0] ^ load64(stripe), factors[0]);
-    lanes[1] = mix(lanes[1] ^ load64(stripe + 8), factors[1]);
-    lanes[2] = mix(lanes[2] ^ load64(stripe + 16), factors[2]);
-    lanes[3] = mix(lanes[3] ^ load64(stripe + 24), factors[3]);
+    lanes[0] = absorb_pair(lanes[0], stripe, factors[0]);
+    lanes[1] = absorb_pair(lanes[1], stripe + 16, factors[1]);
+    lanes[2] = absorb_pair(lanes[2], stripe + 32, factors[2]);
+    lanes[3] = absorb_pair(lanes[3], stripe + 48, factors[3]);
 }
 
 roost_module_id hash_contents(span contents)

@@ -39,6 +39,9 @@ static void place(region *space, section *part)
 
 static roost_status place_all(const link_round *round, section_kind kind, region *space)
 {
+    if (!(round->kinds & 1U << kind)) {
+        return ROOST_OK;
+    }
     for (section *first = round->sections; first; first = first->next) {
         for (section *part = first; part && part->kind == kind && !part->placed;
              part = part->companion) {
@@ -100,8 +103,8 @@ roost_status lay_out(link_round *round)
     /* The GOT comes first, where the shortest fields reach it. */
     region data = {0};
     place(&data, &round->table);
-    round_add_section(round, &round->table);
     TRY(place_all(round, SECTION_CONSTANTS, &data));
+    round_add_section(round, &round->table);
     const uint64_t image_offset = take(&data, round->block.image.size, ROOST_GRANULE);
     const size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
     const size_t read_only_size = data.size >= page_size ? take(&data, 0, page_size) : 0;

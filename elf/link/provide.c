@@ -59,6 +59,7 @@ static roost_status join_sections(link_round *round, const char *name, section *
     }
     for (section *part = *first; mixed; part = part->companion) {
         part->kind = SECTION_DATA;
+        round->kinds |= 1U << SECTION_DATA;
         mixed = part != *last;
     }
     return ROOST_OK;

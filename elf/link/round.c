@@ -51,6 +51,7 @@ void round_add_object(link_round *round, object *added)
 
 void round_add_section(link_round *round, section *added)
 {
+    round->kinds |= 1U << added->kind;
     *round->sections_end = added;
     round->sections_end = &added->next;
 }

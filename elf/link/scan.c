@@ -164,6 +164,7 @@ static void note_branch(const scanner *state, fixup *item)
     symbol *target = with_fresh_notes(state->round, item->target);
     const bool in_section = target->kind == SYMBOL_IN_SECTION;
     const uint64_t offset = target->value + item->value;
+    item->leaves_for_host = target->kind == SYMBOL_HOST;
     if (in_section && target->home == state->part && item->use == USE_BRANCH &&
         offset <= state->part->size && state->part->size <= SPANNED_BY_ANY_BRANCH) {
         return;

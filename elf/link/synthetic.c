@@ -39,7 +39,8 @@ roost_status thunk_create(link_round *round, const char *name, uintptr_t destina
                          .offset = size - (uint32_t)roost_field_size(arch.branch_field),
                          .type = arch.branch_type,
                          .field = (uint8_t)arch.branch_field,
-                         .use = USE_BRANCH};
+                         .use = USE_BRANCH,
+                         .leaves_for_host = true};
     made->record = (function){.name = name, .home = &made->code, .size = size, .is_stub = true};
     made->code = (section){.owner = &round->own,
                            .name = ".thunk",
@@ -111,7 +112,7 @@ static roost_status redirect_indirect(link_round *round, symbol *indirect)
 roost_status complete_definitions(link_round *round)
 {
     for (const object *input = round->objects; input; input = input->next) {
-        for (uint32_t index = 1; index < input->symbol_count; index++) {
+        for (uint32_t index = 1; input->has_incomplete && index < input->symbol_count; index++) {
             symbol *item = &input->symbols[index];
             const bool is_indirect = item->type == STT_GNU_IFUNC &&
                                      item->kind == SYMBOL_IN_SECTION && !item->home->discarded;

@@ -2,6 +2,7 @@
  * take memory, of what kind, with which relocations and in which groups. */
 #include "read/object.h"
 
+#include "base/hash.h"
 #include "base/report.h"
 #include "read/reader.h"
 
@@ -219,6 +220,9 @@ roost_status object_read(read_context *context, const char *name, span contents,
         return FAIL_MEMORY();
     }
     *reader.result = (object){.name = name, .contents = contents};
+    if (context->identifies && contents.size != 0) {
+        reader.result->id = hash_contents(contents);
+    }
     TRY(read_headers(&reader));
     TRY(read_sections(&reader));
     TRY(read_symbols(&reader));

@@ -154,8 +154,10 @@ struct object {
     link_round *round;
     uint32_t section_count;
     uint32_t symbol_count;
+    bool has_incomplete; /* common symbols or indirect functions */
     uint32_t position;   /* of its file among those added */
-    roost_module module; /* the installer's */
+    roost_module_id id;  /* these two are the installer's, unless the context sets the first */
+    roost_module module;
 };
 
 /* What reading needs. */
@@ -163,7 +165,8 @@ typedef struct read_context {
     arena *memory;
     scratch headers;
     scratch work;
-    bool lenient; /* accept what could not run */
+    bool lenient;    /* accept what could not run */
+    bool identifies; /* hash each object now, which also draws it into the cache in one sweep */
 } read_context;
 
 /* Reads an object. `name` and `contents` must outlive it. */

@@ -115,6 +115,8 @@ roost_status read_symbols(object_reader *reader)
     result->symbols[0] = (symbol){.name = "", .kind = SYMBOL_ABSOLUTE};
     for (size_t index = 1; index < count; index++) {
         TRY(read_symbol(reader, &tables, index));
+        const symbol *item = &result->symbols[index];
+        result->has_incomplete |= item->kind == SYMBOL_COMMON || item->type == STT_GNU_IFUNC;
     }
     return ROOST_OK;
 }

@@ -111,7 +111,7 @@ static void add_initial(interpreter *run, roost_frame_rule rule)
     emit(run, rule);
 }
 
-static void add_rule(interpreter *run, wide_rule wide)
+static inline void add_rule(interpreter *run, wide_rule wide)
 {
     if (wide.reg > ROOST_MAX_REGISTER || wide.base > ROOST_MAX_REGISTER ||
         wide.offset < INT32_MIN || wide.offset > INT32_MAX || run->input.overrun) {
@@ -161,7 +161,7 @@ static void save_register(interpreter *run, uint64_t reg, int64_t units)
     add_rule(run, (wide_rule){ROOST_FRAME_SAVED, reg, .offset = factored(run, units)});
 }
 
-static void define_cfa(interpreter *run, uint64_t base, int64_t offset)
+static inline void define_cfa(interpreter *run, uint64_t base, int64_t offset)
 {
     run->state.cfa_base = base;
     run->state.cfa_offset = offset;
@@ -186,7 +186,7 @@ static void add_expression(interpreter *run, roost_frame_operation operation, ui
     }
 }
 
-static bool advance(interpreter *run, uint64_t units)
+static inline bool advance(interpreter *run, uint64_t units)
 {
     uint64_t distance;
     if (run->input.overrun || run->in_prelude ||

@@ -94,6 +94,9 @@ static int compare_hooks(const void *left_item, const void *right_item)
 
 roost_status hooks_collect(link_round *round)
 {
+    if (round->kinds == 1U << SECTION_CODE) {
+        return ROOST_OK;
+    }
     size_t count = 0;
     hook found;
     for (section *part = round->sections; part; part = part->next) {

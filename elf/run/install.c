@@ -18,8 +18,10 @@ static roost_status method_of(const roost_elf_linker *linker, const function *it
         return ROOST_OK;
     }
     if (owner->module == 0) {
-        const roost_module_id id = hash_contents(owner->contents);
-        TRY(roost_module_intern(linker->runtime, owner->name, &id, &owner->module));
+        if (!linker->reading.identifies) {
+            owner->id = hash_contents(owner->contents);
+        }
+        TRY(roost_module_intern(linker->runtime, owner->name, &owner->id, &owner->module));
     }
     *method = (roost_method){owner->module, (uint32_t)(item - owner->functions)};
     return ROOST_OK;
@@ -63,7 +65,7 @@ static roost_status target_of(const roost_elf_linker *linker, fixup *item, roost
             TRY(create_entry(linker, callee));
         }
         *target = roost_to_entry(callee->entry);
-    } else if (item->use != USE_ADDRESS && item->target->kind == SYMBOL_HOST) {
+    } else if (item->leaves_for_host) {
         *target = roost_to_runtime(item->value);
     } else {
         *target = roost_to_address(item->value);
