@@ -1,4 +1,5 @@
 /* How a unit divides into functions, cold parts and stubs. */
+#include "support/locks.h"
 #include "support/test.h"
 
 #define NAMED(text) ROOST_OPTIONS(roost_code_info, .name = (text))
@@ -156,6 +157,45 @@ TEST(stubs_are_found_by_lookup_and_filtered_from_functions)
     assert_string_equal(roost_code_name(record_at(test, stub)), "helper");
     assert_null(roost_lookup_function(reading(test), NULL, stub));
     assert_null(roost_lookup(reading(test), roost_builder_address(builder, constant)));
+}
+
+TEST(helper_code_that_no_function_holds_is_recorded_as_a_stub)
+{
+    roost_builder_begin_function(test->builder, NULL);
+    emit_return(test->builder);
+    roost_builder_end_function(test->builder);
+    roost_label loose[2];
+    for (size_t i = 0; i < LENGTH_OF(loose); i++) {
+        roost_builder_select(test->builder, i == 0 ? ROOST_SECTION_COLD : ROOST_SECTION_STUBS);
+        loose[i] = label_here(test->builder);
+        emit_return(test->builder);
+    }
+    commit(test);
+    for (size_t i = 0; i < LENGTH_OF(loose); i++) {
+        const uintptr_t address = roost_builder_address(test->builder, loose[i]);
+        assert_int_equal(roost_code_kind_of(record_at(test, address)), ROOST_CODE_STUB);
+    }
+}
+
+/* Each time that a commit drops the lock to allocate, it goes over its functions again. */
+TEST(unit_of_very_many_methods_is_committed_in_few_rounds)
+{
+    const roost_module module = new_module(test, "module");
+    const uint32_t count = (uint32_t)repetitions(100000);
+    for (uint32_t i = 0; i < count; i++) {
+        roost_builder_begin_function(test->builder,
+                                     ROOST_OPTIONS(roost_code_info, .method = {module, i}));
+        emit_return_number(test->builder, i);
+        roost_builder_append(test->builder, NULL, 100);
+    }
+    const size_t locks = locks_taken();
+    commit(test);
+    assert_in_range(locks_taken() - locks, 1, 200);
+    for (uint32_t i = 0; i < count; i += 997) {
+        const roost_code *code =
+            roost_lookup_method(reading(test), test->root, (roost_method){module, i});
+        assert_int_equal(call(roost_code_start(code), 0), i);
+    }
 }
 
 TEST(freeing_any_function_frees_the_whole_unit)

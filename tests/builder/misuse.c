@@ -158,6 +158,15 @@ TEST(function_must_be_begun_to_be_ended_and_must_have_a_body)
     assert_refused(roost_builder_begin_function(test->builder, NULL), ROOST_ERROR_ARGUMENT);
 }
 
+TEST(instructions_that_no_declared_function_holds_are_refused)
+{
+    roost_builder_select(test->builder, ROOST_SECTION_STUBS);
+    const roost_position stub = roost_builder_here(test->builder);
+    roost_builder_append(test->builder, NULL, 16);
+    roost_builder_select(test->builder, ROOST_SECTION_INSTRUCTIONS);
+    assert_refused(roost_builder_add_function(test->builder, stub, 16, NULL), ROOST_ERROR_ARGUMENT);
+}
+
 TEST(senseless_descriptions_are_refused)
 {
     const roost_attachment twins[] = {{1, 1, "a"}, {1, 1, "b"}};

@@ -133,17 +133,12 @@ TEST(sections_of_a_unit_stay_within_reach_however_the_heap_is_scattered)
     }
 }
 
-TEST(unit_with_a_32_bit_address_of_itself_is_placed_low_or_refused)
+TEST(unit_with_a_32_bit_address_of_itself_is_placed_low)
 {
     const roost_label start = label_here(test->builder);
     roost_builder_append(test->builder, NULL, 8);
     roost_builder_relocate(test->builder, (roost_position){ROOST_SECTION_INSTRUCTIONS, 0},
                            ROOST_FIELD_ABSOLUTE32, roost_to_label(start));
-    roost_handle unit;
-    const roost_status status = roost_builder_commit(test->builder, test->root, &unit);
-    if (status == ROOST_OK) {
-        assert_int_equal(word_at(unit.address), unit.address);
-    } else {
-        assert_status(status, ROOST_ERROR_REACH);
-    }
+    const roost_handle unit = commit(test);
+    assert_int_equal(word_at(unit.address), unit.address);
 }

@@ -96,6 +96,15 @@ TEST(entry_has_a_record_but_is_no_function_and_no_current_code)
     assert_int_equal(counter_value(test, "heap.used"), 0);
 }
 
+TEST(entry_cannot_be_freed_as_code)
+{
+    const roost_entry *entry = new_entry_to(test->root, (uintptr_t)twice);
+    const roost_handle handle = roost_code_handle(record_at(test, roost_entry_address(entry)));
+    stop_reading(test);
+    assert_status(roost_code_free(test->runtime, handle), ROOST_ERROR_ARGUMENT);
+    assert_int_equal(call_entry(entry, 2), 4);
+}
+
 TEST(entry_lies_in_its_window_or_is_refused)
 {
     const roost_extent taken = take_addresses(MIB);
@@ -249,6 +258,36 @@ TEST(resolver_may_call_its_own_entry_and_the_first_answer_wins)
     assert_int_equal(call_entry(entry, 0), 5);
     assert_int_equal(call_entry(entry, 0), 5);
     assert_int_equal(counter_value(test, "resolutions"), 1);
+}
+
+/* Its first run is overtaken by a binding to the script's target, or by an unbinding. */
+static roost_status overtaken(roost_entry *entry, void *user, uintptr_t *target)
+{
+    script *plan = user;
+    if (plan->runs++ == 0) {
+        roost_entry_bind(entry, plan->target);
+    }
+    *target = (uintptr_t)twice;
+    return ROOST_OK;
+}
+
+TEST(resolver_does_not_bind_an_entry_that_was_unbound_while_it_ran)
+{
+    script plan = {0};
+    const roost_entry *entry = new_entry(test->root, overtaken, &plan);
+    assert_int_equal(call_entry(entry, 3), 6);
+    assert_int_equal(roost_entry_target(entry), 0);
+    assert_int_equal(counter_value(test, "resolutions"), 0);
+    assert_int_equal(call_entry(entry, 4), 8);
+    assert_int_equal(roost_entry_target(entry), (uintptr_t)twice);
+}
+
+TEST(binding_made_while_the_resolver_ran_wins)
+{
+    script plan = {.target = install(test, 1).address};
+    const roost_entry *entry = new_entry(test->root, overtaken, &plan);
+    assert_int_equal(call_entry(entry, 3), 1);
+    assert_int_equal(roost_entry_target(entry), plan.target);
 }
 
 #define RACERS 4

@@ -59,7 +59,7 @@ TEST(search_finds_the_lowest_range_that_fits)
             continue;
         }
         const size_t size = ROOST_GRANULE * random_size(&test->random, 13);
-        const size_t alignment = (size_t)ROOST_GRANULE << random_below(&test->random, 3) * 4;
+        const size_t alignment = (size_t)ROOST_GRANULE << (random_size(&test->random, 3) - 1);
         const uintptr_t found = area_find(&space, size, alignment, SIZE_MAX);
         assert_int_equal(found, model_find(size, alignment));
         if (found == 0) {

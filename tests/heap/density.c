@@ -25,5 +25,9 @@ TEST(hundred_thousand_tiny_functions_pack_densely_into_few_mappings)
         }
     }
     assert_true(pages <= ideal / page_bytes() + 2);
-    assert_true(survey_mappings().executable <= before.executable + 4);
+    /* Under an emulator the private back end replaces pages, and each becomes a mapping. */
+    const bool replaces_pages =
+        is_emulated() && roost_runtime_backend(test->runtime) == ROOST_BACKEND_PRIVATE;
+    assert_true(survey_mappings().executable <=
+                before.executable + 4 + (replaces_pages ? pages : 0));
 }

@@ -1,5 +1,6 @@
 /* After a fork, neither process sees what the other does to its runtime. */
 #include "support/entries.h"
+#include "support/locks.h"
 #include "support/process.h"
 
 #define ADDED 20
@@ -136,6 +137,54 @@ TEST(each_generation_of_forks_is_independent)
     if (generation > 1) {
         leave_child();
     }
+}
+
+TEST(first_write_after_a_fork_leaves_unwritten_reserved_pages_untouched)
+{
+    const size_t size = 16 * MIB;
+    roost_reservation *reservation;
+    assert_ok(roost_reserve(test->root, ROOST_OPTIONS(roost_reservation_options, .code_size = size),
+                            &reservation));
+    const pid_t child = start_child();
+    if (child == 0) {
+        leave_child();
+    }
+    assert_child_succeeds(child);
+
+    const uintptr_t start = roost_reservation_code(reservation);
+    roost_builder_place(test->builder, reservation, start);
+    emit_return_number(test->builder, 4);
+    assert_int_equal(call(commit(test).address, 0), 4);
+    assert_in_range(resident_bytes(start, size), 1, size / 4); /* it may have a huge page */
+}
+
+/* A client's fork handler may wait for a thread that is in the middle of installing. So it must run
+ * before the runtime takes its lock, even though it was registered before there was a runtime. */
+static size_t fork_handler_runs;
+static size_t locks_held_in_fork_handler;
+
+static void note_locks(void)
+{
+    fork_handler_runs++;
+    locks_held_in_fork_handler += locks_held();
+}
+
+__attribute__((constructor)) static void register_fork_handlers(void)
+{
+    pthread_atfork(note_locks, note_locks, NULL);
+}
+
+TEST(fork_handlers_of_the_client_run_outside_the_locks_of_the_runtime)
+{
+    fork_handler_runs = 0;
+    locks_held_in_fork_handler = 0;
+    const pid_t child = start_child();
+    if (child == 0) {
+        leave_child();
+    }
+    assert_child_succeeds(child);
+    assert_int_equal(fork_handler_runs, 2);
+    assert_int_equal(locks_held_in_fork_handler, 0);
 }
 
 TEST(section_open_at_the_fork_holds_nothing_back_in_the_child)

@@ -170,3 +170,42 @@ TEST(code_and_entries_lie_near_the_given_address)
         assert_int_equal(call_entry(entry, 0), i);
     }
 }
+
+TEST(unit_that_must_lie_elsewhere_does_not_draw_later_code_away)
+{
+    const uintptr_t anchor = (uintptr_t)distance_between;
+    restart_with(test, (roost_runtime_options){.near = anchor});
+    install(test, 0);
+    roost_entry *distant;
+    assert_ok(roost_entry_create(
+        test->root,
+        ROOST_OPTIONS(roost_entry_options, .resolver = resolve_to_user,
+                      .window = {anchor + 2 * machine.branch_reach, ROOST_MAX_ADDRESS}),
+        &distant));
+    for (uint32_t i = 0; i < 10; i++) {
+        assert_true(distance_between(install(test, i).address, anchor) < machine.branch_reach);
+    }
+}
+
+TEST(replacing_aligned_functions_at_random_reuses_the_holes)
+{
+    static roost_handle live[1000];
+    for (uint32_t step = 0; step < repetitions(8000); step++) {
+        roost_handle *slot = &live[random_below(&test->random, LENGTH_OF(live))];
+        if (slot->address != 0) {
+            assert_ok(roost_code_free(test->runtime, *slot));
+        }
+        const size_t alignment = (size_t)ROOST_GRANULE << random_below(&test->random, 4);
+        roost_builder_reset(test->builder);
+        roost_builder_align(test->builder, alignment);
+        emit_return_number(test->builder, step);
+        roost_builder_append(test->builder, NULL, random_below(&test->random, 200));
+        *slot = commit(test);
+        assert_int_equal(slot->address % alignment, 0);
+        if (step % 500 == 0) {
+            assert_ok(roost_runtime_verify(test->runtime));
+        }
+    }
+    assert_in_range(counter_value(test, "heap.resident"), 0,
+                    2 * counter_value(test, "heap.used") + 128 * KIB);
+}

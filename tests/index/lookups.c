@@ -4,6 +4,8 @@
 #include "support/process.h"
 
 #include <errno.h>
+#include <sched.h>
+#include <time.h>
 
 TEST(every_byte_of_a_function_finds_it_and_no_other_byte_does)
 {
@@ -142,6 +144,66 @@ TEST(section_may_end_on_another_thread)
     join_thread(start_thread(end_section, &reader));
     roost_runtime_trim(test->runtime);
     assert_int_equal(counter_value(test, "heap.used"), 0);
+}
+
+typedef struct slow_reader {
+    roost_reader reader;
+    _Atomic bool finished;
+} slow_reader;
+
+static void *finish_reading_late(void *argument)
+{
+    slow_reader *slow = argument;
+    nanosleep(&(const struct timespec){.tv_nsec = 5000000}, NULL);
+    slow->finished = true;
+    roost_read_end(&slow->reader);
+    return NULL;
+}
+
+TEST(synchronizing_waits_for_an_open_section_and_needs_no_memory)
+{
+    roost_runtime_synchronize(test->runtime);
+    for (uint32_t round = 0; round < 4; round++) {
+        const roost_handle function = install(test, round);
+        slow_reader slow = {0};
+        roost_read_begin(test->runtime, &slow.reader);
+        if (round % 2 == 0) { /* it must wait whether or not anything awaits reclaiming */
+            assert_ok(roost_code_free(test->runtime, function));
+        }
+        const pthread_t thread = start_thread(finish_reading_late, &slow);
+        allocator_exhaust(&test->memory);
+        roost_runtime_synchronize(test->runtime);
+        allocator_recover(&test->memory);
+        const bool waited = slow.finished;
+        join_thread(thread);
+        assert_true(waited);
+        assert_int_equal(test->memory.refusals, 0);
+    }
+}
+
+static _Atomic bool synchronized;
+
+static void *synchronize(void *runtime)
+{
+    roost_runtime_synchronize(runtime);
+    synchronized = true;
+    return NULL;
+}
+
+TEST(synchronizing_ends_though_some_section_is_always_open)
+{
+    roost_reader readers[2];
+    roost_read_begin(test->runtime, &readers[0]);
+    const pthread_t thread = start_thread(synchronize, test->runtime);
+    size_t open = 0;
+    for (; !synchronized; open = 1 - open) {
+        roost_read_begin(test->runtime, &readers[1 - open]);
+        roost_read_end(&readers[open]);
+        ensure(roost_runtime_verify(test->runtime) == ROOST_OK); /* the waiter holds no lock */
+        sched_yield();
+    }
+    roost_read_end(&readers[open]);
+    join_thread(thread);
 }
 
 TEST(iteration_meets_lasting_code_once_while_other_code_comes_and_goes)

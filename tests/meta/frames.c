@@ -269,6 +269,26 @@ TEST(rules_do_not_carry_over_into_the_next_function)
     }
 }
 
+TEST(rules_for_an_empty_cold_part_do_not_pass_to_the_next)
+{
+    roost_builder *builder = test->builder;
+    roost_builder_begin_function(builder, NULL);
+    emit_return(builder);
+    roost_builder_select(builder, ROOST_SECTION_COLD);
+    add_rule(builder, (roost_frame_rule){ROOST_FRAME_SAVED, 3, 0, -24});
+
+    roost_builder_begin_function(builder, NULL);
+    emit_return(builder);
+    roost_builder_select(builder, ROOST_SECTION_COLD);
+    const roost_label cold = label_here(builder);
+    frame_state expected = entry_state();
+    expected.cfa.offset = 32;
+    add_rule(builder, expected.cfa);
+    emit_return(builder);
+    commit(test);
+    assert_state_at(test, roost_builder_address(builder, cold), &expected);
+}
+
 TEST(rows_that_need_too_many_places_are_unwalkable)
 {
     enum {

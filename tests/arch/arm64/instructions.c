@@ -51,14 +51,23 @@ TEST(literal_load_finds_its_operand)
     assert_int_equal(call(commit(test).address, 0), PATTERN);
 }
 
-TEST(literal_load_reaches_the_data_section)
+TEST(units_with_short_reach_to_their_data_share_chunks)
 {
     roost_builder *builder = test->builder;
     install(test, 0);
-    put_relocated(builder, load_literal(X0), ROOST_FIELD_ARM64_LITERAL19,
-                  roost_to_label(add_word(builder, ROOST_SECTION_DATA, PATTERN)));
-    emit_return(builder);
-    assert_int_equal(call(commit(test).address, 0), PATTERN);
+    for (uint64_t i = 0; i < 300; i++) {
+        roost_builder_reset(builder);
+        const roost_target word = roost_to_label(add_word(builder, ROOST_SECTION_DATA, i));
+        if (i % 2 == 0) {
+            put_relocated(builder, load_literal(X0), ROOST_FIELD_ARM64_LITERAL19, word);
+        } else {
+            put_relocated(builder, address_of(X9), ROOST_FIELD_ARM64_ADR21, word);
+            put(builder, load(X0, X9, 3));
+        }
+        emit_return(builder);
+        assert_int_equal(call(commit(test).address, 0), i);
+    }
+    assert_in_range(counter_value(test, "heap.chunks"), 1, 2);
 }
 
 TEST(near_address_may_be_odd)
@@ -78,17 +87,20 @@ TEST(misaligned_operand_of_a_scaled_load_is_refused)
     assert_status(roost_builder_commit(builder, test->root, NULL), ROOST_ERROR_REACH);
 }
 
-TEST(short_branch_to_a_distant_label_takes_a_veneer)
+TEST(short_branch_takes_a_veneer_only_if_it_leaves_the_unit)
 {
     roost_builder *builder = test->builder;
-    const roost_label distant = label_here(builder);
-    emit_return_number(builder, 1);
-    roost_builder_append(builder, NULL, 2 * machine.short_branch_reach);
-    const roost_label start = label_here(builder);
-    emit_short_jump_if_even(builder, roost_to_label(distant));
+    const roost_handle other = install_sized(test, 1, 2 * machine.short_branch_reach);
+    emit_short_jump_if_even(builder, roost_to_address(other.address));
     emit_return_number(builder, 2);
-    commit(test);
-    assert_int_equal(call(roost_builder_address(builder, start), 0), 1);
-    assert_int_equal(call(roost_builder_address(builder, start), 1), 2);
+    const roost_handle function = commit(test);
+    assert_int_equal(call(function.address, 0), 1);
+    assert_int_equal(call(function.address, 1), 2);
     assert_int_equal(counter_value(test, "bytes.veneers"), ROOST_VENEER_SIZE);
+
+    roost_builder_reset(builder);
+    const roost_label distant = label_here(builder);
+    roost_builder_append(builder, NULL, 2 * machine.short_branch_reach);
+    emit_short_jump_if_even(builder, roost_to_label(distant));
+    assert_status(roost_builder_commit(builder, test->root, NULL), ROOST_ERROR_REACH);
 }
