@@ -12,6 +12,7 @@
 
 #define LOW_WINDOW_END (UINT64_C(1) << 31)
 #define SPANNED_BY_ANY_BRANCH (UINT32_C(1) << 26)
+#define LOOKAHEAD 8 /* relocations, for prefetching the instructions that they are in */
 
 typedef struct scanner {
     link_round *round;
@@ -318,6 +319,36 @@ static roost_status scan_relocation(const scanner *state, const Elf64_Rela *relo
     return item->use != USE_NOTHING ? note_needs(state, rule, item) : ROOST_OK;
 }
 
+/* Binding follows three pointers to memory that has left the cache. Here the misses overlap. */
+static void prefetch_definitions(const object *input)
+{
+    for (uint32_t index = 1; index < input->symbol_count; index++) {
+        const global *name = input->symbols[index].shared;
+        if (name && name->definition) {
+            __builtin_prefetch(&name->definition->name);
+            __builtin_prefetch(&name->definition->kind);
+        }
+    }
+}
+
+static roost_status scan_section(const scanner *state)
+{
+    section *part = state->part;
+    part->fixups = ARENA_NEW(&state->round->linker->memory, fixup, part->fixup_count);
+    if (!part->fixups) {
+        return FAIL_MEMORY();
+    }
+    for (uint32_t index = 0; index < part->fixup_count; index++) {
+        if (part->fixup_count - index > LOOKAHEAD) {
+            const uint64_t ahead = relocation_at(part->relocations, index + LOOKAHEAD).r_offset;
+            __builtin_prefetch(part->bytes + (ahead < part->size ? ahead : 0));
+        }
+        const Elf64_Rela relocation = relocation_at(part->relocations, index);
+        TRY(scan_relocation(state, &relocation, &part->fixups[index]));
+    }
+    return ROOST_OK;
+}
+
 roost_status scan_relocations(link_round *round)
 {
     scanner state = {.round = round, .options = &round->linker->options};
@@ -325,16 +356,12 @@ roost_status scan_relocations(link_round *round)
         if (!part->relocations) {
             continue;
         }
-        part->fixups = ARENA_NEW(&round->linker->memory, fixup, part->fixup_count);
-        if (!part->fixups) {
-            return FAIL_MEMORY();
+        if (!state.part || state.part->owner != part->owner) {
+            prefetch_definitions(part->owner);
         }
         state.part = part;
         state.part_number++;
-        for (uint32_t index = 0; index < part->fixup_count; index++) {
-            const Elf64_Rela relocation = relocation_at(part->relocations, index);
-            TRY(scan_relocation(&state, &relocation, &part->fixups[index]));
-        }
+        TRY(scan_section(&state));
     }
     return ROOST_OK;
 }

@@ -5,6 +5,8 @@
 
 #include "arch/arch.h"
 
+#include <assert.h>
+
 /* The first three carry an operand in their low six bits. */
 typedef enum instruction {
     CFA_ADVANCE_LOC = 0x40,
@@ -75,12 +77,12 @@ typedef struct interpreter {
     uint32_t initial_count;
 } interpreter;
 
-static void emit_at(roost_builder *builder, uint32_t offset, roost_frame_rule rule)
+static inline void emit_at(roost_builder *builder, uint32_t offset, roost_frame_rule rule)
 {
     roost_builder_frame_rule(builder, (roost_position){ROOST_SECTION_INSTRUCTIONS, offset}, rule);
 }
 
-static void emit(const interpreter *run, roost_frame_rule rule)
+static inline void emit(const interpreter *run, roost_frame_rule rule)
 {
     emit_at(run->builder, run->location > run->start ? run->location : run->start, rule);
 }
@@ -111,6 +113,19 @@ static void add_initial(interpreter *run, roost_frame_rule rule)
     emit(run, rule);
 }
 
+/* Built in whole words: given the fields, gcc stores each and then stalls on loading them as one.
+ */
+static inline roost_frame_rule narrow(wide_rule wide)
+{
+    static_assert(offsetof(roost_frame_rule, reg) == 4 && offsetof(roost_frame_rule, base) == 6,
+                  "the operation and the registers share a word");
+    const uint64_t head = wide.operation | wide.reg << 32 | wide.base << 48;
+    roost_frame_rule rule;
+    memcpy(&rule, &head, sizeof head);
+    rule.offset = (int32_t)wide.offset;
+    return rule;
+}
+
 static inline void add_rule(interpreter *run, wide_rule wide)
 {
     if (wide.reg > ROOST_MAX_REGISTER || wide.base > ROOST_MAX_REGISTER ||
@@ -118,8 +133,7 @@ static inline void add_rule(interpreter *run, wide_rule wide)
         emit_plain(run, ROOST_FRAME_UNWALKABLE);
         return;
     }
-    const roost_frame_rule rule = {wide.operation, (uint16_t)wide.reg, (uint16_t)wide.base,
-                                   (int32_t)wide.offset};
+    const roost_frame_rule rule = narrow(wide);
     if (run->in_prelude) {
         add_initial(run, rule);
     } else {
@@ -156,7 +170,7 @@ static int64_t take_offset(interpreter *run)
     return value < INT64_MAX ? (int64_t)value : INT64_MAX;
 }
 
-static void save_register(interpreter *run, uint64_t reg, int64_t units)
+static inline void save_register(interpreter *run, uint64_t reg, int64_t units)
 {
     add_rule(run, (wide_rule){ROOST_FRAME_SAVED, reg, .offset = factored(run, units)});
 }

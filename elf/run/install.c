@@ -53,23 +53,15 @@ static roost_status create_entry(const roost_elf_linker *linker, function *calle
     return status;
 }
 
-static roost_status target_of(const roost_elf_linker *linker, fixup *item, roost_target *target)
+static roost_status emit_call(const roost_elf_linker *linker, roost_position position,
+                              const fixup *item)
 {
-    if (item->use == USE_CALL && item->target->home->state != SECTION_ABSENT) {
-        item->use = USE_BRANCH;
+    const section *home = item->target->home;
+    function *callee = section_function_at(home, item->value - home->address);
+    if (!callee->entry) {
+        TRY(create_entry(linker, callee));
     }
-    if (item->use == USE_CALL) {
-        const section *home = item->target->home;
-        function *callee = section_function_at(home, item->value - home->address);
-        if (!callee->entry) {
-            TRY(create_entry(linker, callee));
-        }
-        *target = roost_to_entry(callee->entry);
-    } else if (item->leaves_for_host) {
-        *target = roost_to_runtime(item->value);
-    } else {
-        *target = roost_to_address(item->value);
-    }
+    roost_builder_relocate(linker->builder, position, item->field, roost_to_entry(callee->entry));
     return ROOST_OK;
 }
 
@@ -79,6 +71,15 @@ static roost_status emit_fixup(const roost_elf_linker *linker, const section *co
     if (linker->options.inspect && item->target) {
         roost_builder_comment(linker->builder, position, item->target->name);
     }
+    if (item->is_relaxed) {
+        arch_relax(linker->builder, code->bytes, item);
+    }
+    if (item->use == USE_CALL) {
+        if (item->target->home->state == SECTION_ABSENT) {
+            return emit_call(linker, position, item);
+        }
+        item->use = USE_BRANCH;
+    }
     if (item->use == USE_NUMBER) {
         const number_format *format = &arch.rules[item->type].number;
         uint8_t bytes[sizeof(uint64_t)];
@@ -86,12 +87,10 @@ static roost_status emit_fixup(const roost_elf_linker *linker, const section *co
         number_write(format, bytes, item->value);
         roost_builder_overwrite(linker->builder, position, bytes, format->size);
     } else if (item->use != USE_NOTHING) {
-        roost_target target;
-        TRY(target_of(linker, item, &target));
-        if (item->is_relaxed) {
-            arch_relax(linker->builder, code->bytes, item);
-        }
-        roost_builder_relocate(linker->builder, position, item->field, target);
+        const roost_target_kind kind =
+            item->leaves_for_host ? ROOST_TARGET_RUNTIME : ROOST_TARGET_EXTERNAL;
+        roost_builder_relocate(linker->builder, position, item->field,
+                               (roost_target){kind, item->value, 0});
     }
     return ROOST_OK;
 }
