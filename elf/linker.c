@@ -216,7 +216,8 @@ roost_status roost_elf_find(roost_elf_linker *linker, const char *name, uintptr_
 {
     const global *found = globals_find(&linker->globals, name);
     const symbol *definition = found ? found->definition : NULL;
-    if (!definition || definition->kind == SYMBOL_UNLOADED) {
+    if (!definition || definition->kind == SYMBOL_UNLOADED ||
+        found->definer->round == linker->linking) {
         return FAIL(ROOST_ERROR_SYMBOL, name, "undefined symbol: no linked file defines it");
     }
     if (found->hidden && !found->required) {

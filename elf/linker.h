@@ -97,6 +97,7 @@ struct roost_elf_linker {
     link_round *oldest; /* of those that have linked */
     link_round *newest;
     link_round *open;
+    const link_round *linking; /* the host callback may call back in meanwhile */
     uint32_t round_count;
     uint32_t file_count;
     bool exit_hook_armed;

@@ -12,6 +12,10 @@
 
 roost_status round_open(roost_elf_linker *linker, link_round **round)
 {
+    if (linker->linking) {
+        return FAIL(ROOST_ERROR_STATE, linker->linking->own.name,
+                    "nothing can be added during a link");
+    }
     if (linker->open) {
         *round = linker->open;
         return ROOST_OK;
@@ -112,7 +116,9 @@ roost_status round_link(link_round *round)
     roost_elf_linker *linker = round->linker;
     linker->open = NULL;
     globals_begin_round(&linker->globals, round->number);
+    linker->linking = round;
     const roost_status status = run_steps(round);
+    linker->linking = NULL;
     if (status != ROOST_OK) {
         char cause[MESSAGE_CAPACITY];
         (void)snprintf(cause, sizeof cause, "%s", roost_error_message());

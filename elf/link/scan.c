@@ -297,7 +297,7 @@ static roost_status scan_relocation(const scanner *state, const Elf64_Rela *relo
     }
     const relocation_rule *rule = &arch.rules[type];
     if (rule->subject == SUBJECT_NOTHING) {
-        *item = (fixup){.use = USE_NOTHING};
+        *item = (fixup){.target = &part->owner->symbols[0], .use = USE_NOTHING};
         return ROOST_OK;
     }
     TRY(check_place(state, rule, relocation));

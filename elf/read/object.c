@@ -134,8 +134,10 @@ static roost_status read_section(object_reader *reader, uint32_t index)
         return FAIL(ROOST_ERROR_UNSUPPORTED, reader->name,
                     "it needs an executable stack, as for pointers to nested functions");
     }
+    /* An empty section whose name could be a C identifier may still have a __start_ symbol. */
+    const bool matters = header->sh_size != 0 || reader_section_name(reader, index)[0] != '.';
     section *part = NULL;
-    return header->sh_size != 0 ? reader_section(reader, index, &part) : ROOST_OK;
+    return matters ? reader_section(reader, index, &part) : ROOST_OK;
 }
 
 roost_status read_sections(object_reader *reader)

@@ -68,7 +68,7 @@ static roost_status emit_call(const roost_elf_linker *linker, roost_position pos
 static roost_status emit_fixup(const roost_elf_linker *linker, const section *code, fixup *item)
 {
     const roost_position position = {ROOST_SECTION_INSTRUCTIONS, item->offset};
-    if (linker->options.inspect && item->target) {
+    if (linker->options.inspect && item->target->name[0] != '\0') {
         roost_builder_comment(linker->builder, position, item->target->name);
     }
     if (item->is_relaxed) {

@@ -3,7 +3,8 @@
  * if you like. All rounds share one set of symbols.
  *
  * Every function here is for one thread at a time per linker. The linked code may run, and be
- * installed lazily, on any number of threads meanwhile. */
+ * installed lazily, on any number of threads meanwhile. Such an install calls the runtime's
+ * allocator under a lock of the linker's, with signals blocked. docs/elf.md has the rules. */
 #ifndef ROOST_ELF_H
 #define ROOST_ELF_H
 
@@ -15,11 +16,13 @@ ROOST_BEGIN_DECLARATIONS
 typedef struct roost_elf_linker roost_elf_linker;
 
 /* Gives the address of a symbol that no input defines, or zero if the host has none. For a
- * thread-local variable it is called again on each thread that uses it. */
+ * thread-local variable it is called again on each thread that uses it. It may find the symbols of
+ * earlier rounds, but cannot add to the linker while that links. */
 typedef uintptr_t (*roost_elf_host)(void *user, const char *name);
 
 /* Hears that a first call could not install its code; roost_error_message has the cause. If it
- * returns, so does that call, with zero. */
+ * returns, so does that call, with zero. It also hears that a thread got no memory for its
+ * thread-local variables, whose addresses are then null. */
 typedef void (*roost_elf_failure)(void *user, roost_status status);
 
 typedef struct roost_elf_options {

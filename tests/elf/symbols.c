@@ -141,6 +141,37 @@ TEST(unique_symbols_may_be_defined_many_times)
     assert_int_equal(shared_with("shared_weak.o shared_unique.o shared_unique.o"), 13);
 }
 
+TEST(start_and_stop_enclose_all_sections_of_a_name_and_install_what_they_hold)
+{
+    assert_ok(link_files("set_bounds.o shared_strong.o set_member.o answer_two.o"));
+    const uintptr_t *const *bounds = (const uintptr_t *const *)address_of("bounds");
+    assert_int_equal(bounds[1] - bounds[0], 2);
+    assert_int_equal(bounds[0][0], 1);
+    assert_int_equal(call_address(bounds[0][1]), 2);
+    assert_ptr_equal(bounds[2], bounds[3]);
+}
+
+static uintptr_t answer_by_calling_back(void *user, const char *name)
+{
+    (void)user;
+    (void)name;
+    assert_refused(roost_elf_add_file(rig.linker, "answer_one.o", 0), ROOST_ERROR_STATE, "during",
+                   "");
+    assert_false(is_defined("chain"));
+    return address_of("answer");
+}
+
+TEST(the_host_callback_sees_earlier_rounds_and_cannot_add)
+{
+    roost_elf_destroy(rig.linker);
+    assert_ok(roost_elf_create(roost_runtime_root(rig.runtime),
+                               ROOST_OPTIONS(roost_elf_options, .host = answer_by_calling_back),
+                               &rig.linker));
+    assert_ok(link_files("answer_two.o"));
+    assert_ok(link_files("chain_start.o"));
+    assert_int_equal(call("chain"), 2);
+}
+
 TEST(a_later_round_sees_earlier_ones_and_replaces_nothing)
 {
     assert_ok(link_files("answer_weak.o"));

@@ -98,6 +98,22 @@ shared: .quad 13
     .globl unused_and_undefined
 #endif
 
+#ifdef PART_SET_BOUNDS
+    .data
+    .globl bounds
+bounds: .quad __start_set, __stop_set, __start_vacant, __stop_vacant
+    .section set, "a"
+    .quad 1
+    .section vacant, "a"
+#endif
+
+#ifdef PART_SET_MEMBER
+    .section .rodata
+    .quad 0
+    .section set, "aw"
+    .quad answer
+#endif
+
 #ifdef PART_CHAIN_START
 function chain, globl, jump chain_middle
 #endif
