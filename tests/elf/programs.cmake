@@ -58,7 +58,8 @@ elf_variants(features gcc SOURCES features.c partner.c
         "-O3 -fPIC -fno-plt ${sections}" ${gcc_models})
 elf_variants(features clang SOURCES features.c partner.c LINK -Wl,-z,notext
   FLAGS "-O0 -fPIC -fno-use-init-array" "-O2 -g -fPIC ${sections}" ${clang_models})
-elf_variants(threads gcc SOURCES threads.c FLAGS "-O0 -fPIC" "-O2 -fPIC ${sections}" ${thread_models})
+elf_variants(threads gcc SOURCES threads.c
+  FLAGS "-O0 -fPIC" "-O2 -fPIC ${sections}" ${thread_models})
 elf_variants(threads clang SOURCES threads.c FLAGS "-O2 -fPIC")
 elf_variants(indirect gcc SOURCES indirect.c FLAGS "-O0 -fPIC" "-O2 -fPIC -fno-plt ${sections}")
 elf_variants(indirect clang SOURCES indirect.c FLAGS "-O2 -fPIC")
