@@ -1,6 +1,7 @@
 /* roost run: links the files and stands in for the C start-up code.
  *
  * Nothing is ever torn down, since the program's threads may run until the process is gone. */
+#include "allocator.h"
 #include "commands.h"
 #include "host.h"
 #include "report.h"
@@ -19,9 +20,10 @@
 
 typedef int (*main_function)(int argc, char **argv, char **environment);
 
-/* Exit handlers take no argument. */
+/* These last as long as the process, and exit handlers take no argument. */
 static roost_runtime *runtime;
 static roost_elf_linker *linker;
+static host_scope *volatile host; /* volatile keeps it in sight of a leak checker */
 static pid_t first_process;
 
 static void print_counters(void)
@@ -74,10 +76,12 @@ static void add_support_archive(void)
 
 static main_function link_program(const command_line *line)
 {
+    host = host_open(&line->libraries);
     const roost_elf_options *options =
-        ROOST_OPTIONS(roost_elf_options, .host = host_find, .user = host_open(&line->libraries),
+        ROOST_OPTIONS(roost_elf_options, .host = host_find, .user = host,
                       .failure = report_failed_install, .eager = line->eager);
-    report_unless_ok(roost_runtime_create(NULL, &runtime));
+    report_unless_ok(roost_runtime_create(
+        ROOST_OPTIONS(roost_runtime_options, .allocator = allocator_start()), &runtime));
     report_unless_ok(roost_elf_create(roost_runtime_root(runtime), options, &linker));
     for (size_t index = 0; index < line->files.count; index++) {
         report_unless_ok(roost_elf_add_file(linker, line->files.words[index], 0));

@@ -32,11 +32,11 @@ function(cli_link name object)
   add_dependencies(cli-programs cli-${name}-linked)
 endfunction()
 
-foreach(name allocator duktape exit_order greeter process sqlite support uses_command_libraries zlib)
+foreach(name allocator duktape exit_order greeter greeting interrupted process sqlite support
+             uses_command_libraries zlib)
   cli_object(${name} ${programs}/${name}.c)
 endforeach()
 cli_object(lua ${PROJECT_SOURCE_DIR}/examples/lua/main.c)
-cli_object(greeting ${programs}/greeting.c)
 target_compile_options(cli-allocator-object PRIVATE -fno-builtin)
 target_include_directories(cli-duktape-object SYSTEM PRIVATE ${DUKTAPE_SOURCE})
 

@@ -116,6 +116,14 @@ static void a_program_may_define_malloc(void **state)
                   "100 of 100 blocks are from the arena\n");
 }
 
+static void a_signal_handler_may_make_a_first_call_inside_malloc(void **state)
+{
+    (void)state;
+    process_result result = RUN(ROOST, "run", "interrupted.o"); /* a deadlock if it may not */
+    assert_string_equal(result.output, "handled\n");
+    assert_int_equal(result.status, 0);
+}
+
 static void the_compilers_support_routines_are_there(void **state)
 {
     (void)state;
@@ -140,6 +148,7 @@ int main(void)
         cmocka_unit_test(counters_are_printed_however_the_program_exits),
         cmocka_unit_test(counters_are_printed_once_if_the_program_forks),
         cmocka_unit_test(a_program_may_define_malloc),
+        cmocka_unit_test(a_signal_handler_may_make_a_first_call_inside_malloc),
         cmocka_unit_test(the_compilers_support_routines_are_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
