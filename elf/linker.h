@@ -63,8 +63,9 @@ struct link_round {
     /* What is linked: the sections that are kept, then those that the linker makes. */
     section *sections;
     section **sections_end;
-    unsigned kinds; /* a bit for each section_kind among them, to save passes over the list */
-    object own;     /* the owner of those that the linker makes */
+    unsigned kinds;      /* a bit for each section_kind among them, to save passes over the list */
+    uint64_t code_bound; /* the most that their code can take, with padding and veneers */
+    object own;          /* the owner of those that the linker makes */
     section table;
     table_slot *slots;
     table_slot *slots_with_addend;

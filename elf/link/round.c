@@ -56,6 +56,10 @@ void round_add_object(link_round *round, object *added)
 void round_add_section(link_round *round, section *added)
 {
     round->kinds |= 1U << added->kind;
+    if (added->kind == SECTION_CODE) {
+        round->code_bound += (uint64_t)added->size + added->alignment + ROOST_GRANULE +
+                             (uint64_t)added->fixup_count * ROOST_VENEER_SIZE;
+    }
     *round->sections_end = added;
     round->sections_end = &added->next;
 }

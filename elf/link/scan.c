@@ -18,6 +18,7 @@ typedef struct scanner {
     link_round *round;
     const roost_elf_options *options;
     section *part;
+    bool is_compact;      /* any branch spans the code of the round's objects */
     uint32_t part_number; /* from 1, within the round */
 } scanner;
 
@@ -162,23 +163,25 @@ static roost_status use_slot(link_round *round, symbol *target, slot_kind kind, 
 
 static void note_branch(const scanner *state, fixup *item)
 {
-    symbol *target = with_fresh_notes(state->round, item->target);
+    symbol *target = item->target;
     const bool in_section = target->kind == SYMBOL_IN_SECTION;
     const uint64_t offset = target->value + item->value;
     item->leaves_for_host = target->kind == SYMBOL_HOST;
-    if (in_section && target->home == state->part && item->use == USE_BRANCH &&
-        offset <= state->part->size && state->part->size <= SPANNED_BY_ANY_BRANCH) {
-        return;
+    if (in_section && item->use == USE_BRANCH) {
+        const section *home = target->home;
+        const function *callee =
+            state->options->eager || home == state->part ? NULL : section_function_at(home, offset);
+        if (callee && callee->callable) {
+            item->use = USE_CALL;
+        } else if (state->is_compact && offset <= home->size && home->kind == SECTION_CODE &&
+                   home->owner->round == state->round && home->owner != &state->round->own) {
+            return;
+        }
     }
+    with_fresh_notes(state->round, target);
     if (item->value != 0 || target->noted_caller != state->part_number) {
         state->part->veneer_count++;
         target->noted_caller = item->value == 0 ? state->part_number : target->noted_caller;
-    }
-    if (in_section && item->use == USE_BRANCH && !state->options->eager) {
-        const function *callee = section_function_at(target->home, offset);
-        if (callee && callee->callable) {
-            item->use = USE_CALL;
-        }
     }
 }
 
@@ -351,7 +354,9 @@ static roost_status scan_section(const scanner *state)
 
 roost_status scan_relocations(link_round *round)
 {
-    scanner state = {.round = round, .options = &round->linker->options};
+    scanner state = {.round = round,
+                     .options = &round->linker->options,
+                     .is_compact = round->code_bound <= SPANNED_BY_ANY_BRANCH};
     for (section *part = round->sections; part; part = part->next) {
         if (!part->relocations) {
             continue;

@@ -296,14 +296,20 @@ static bool step_with_register(interpreter *run, instruction code, uint64_t reg)
 }
 
 /* Runs one instruction. Returns false if those after it cannot be trusted. */
-static bool step(interpreter *run)
+__attribute__((always_inline)) static inline bool step(interpreter *run)
 {
     cursor *input = &run->input;
     const uint8_t byte = cursor_byte(input);
     const instruction code = byte > OPERAND_MASK ? byte & ~OPERAND_MASK : byte;
-    switch (code) {
-    case CFA_ADVANCE_LOC:
+    /* Most instructions are one of these two, in turn; tests predict better than the table. */
+    if (code == CFA_ADVANCE_LOC) {
         return advance(run, byte & OPERAND_MASK);
+    }
+    if (code == CFA_DEF_CFA_OFFSET) {
+        define_cfa(run, run->state.cfa_base, take_offset(run));
+        return true;
+    }
+    switch (code) {
     case CFA_ADVANCE_LOC1:
         return advance(run, cursor_byte(input));
     case CFA_ADVANCE_LOC2:
@@ -313,9 +319,6 @@ static bool step(interpreter *run)
     case CFA_OFFSET:
     case CFA_RESTORE:
         return step_with_register(run, code, byte & OPERAND_MASK);
-    case CFA_DEF_CFA_OFFSET:
-        define_cfa(run, run->state.cfa_base, take_offset(run));
-        return true;
     case CFA_DEF_CFA_OFFSET_SF:
         define_cfa(run, run->state.cfa_base, factored(run, cursor_signed(input)));
         return true;
@@ -338,7 +341,8 @@ static bool step(interpreter *run)
     }
 }
 
-static bool interpret(interpreter *run, span instructions, bool in_prelude)
+__attribute__((noinline)) static bool interpret(interpreter *run, span instructions,
+                                                bool in_prelude)
 {
     run->input = cursor_over(instructions);
     run->in_prelude = in_prelude;
