@@ -7,7 +7,7 @@
 
 #define PAGE_BYTES 4096
 
-static const field_format common_fields[] = {
+const field_format common_fields[COMMON_FIELD_COUNT] = {
     [ROOST_FIELD_ABSOLUTE64] = {"absolute64", ANCHOR_NONE, RANGE_SLICE, .size = 8, .bits = 64},
     [ROOST_FIELD_ABSOLUTE32] = {"absolute32", ANCHOR_NONE, RANGE_UNSIGNED, .size = 4, .bits = 32},
     [ROOST_FIELD_ABSOLUTE32_SIGNED] = {"absolute32s", ANCHOR_NONE, RANGE_SIGNED, .size = 4,
@@ -16,15 +16,7 @@ static const field_format common_fields[] = {
     [ROOST_FIELD_RELATIVE32] = {"relative32", ANCHOR_START, RANGE_SIGNED, .size = 4, .bits = 32},
 };
 
-const field_format *field_format_of(roost_field field)
-{
-    if ((size_t)field < COUNT_OF(common_fields)) {
-        return &common_fields[field];
-    }
-    return (size_t)field < FIELD_COUNT && arch_fields[field].size != 0 ? &arch_fields[field] : NULL;
-}
-
-static uint64_t value_of(const field_format *format, uintptr_t place, uintptr_t target)
+static inline uint64_t value_of(const field_format *format, uintptr_t place, uintptr_t target)
 {
     switch (format->anchor) {
     case ANCHOR_START:
@@ -38,7 +30,7 @@ static uint64_t value_of(const field_format *format, uintptr_t place, uintptr_t 
     }
 }
 
-static bool fits(const field_format *format, uint64_t value)
+static inline bool fits(const field_format *format, uint64_t value)
 {
     if (format->range == RANGE_SLICE) {
         return true;

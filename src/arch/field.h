@@ -5,6 +5,7 @@
 
 #include <roost/relocation.h>
 
+#define COMMON_FIELD_COUNT (ROOST_FIELD_RELATIVE32 + 1)
 #define FIELD_COUNT (ROOST_FIELD_ARM64_MOVE48 + 1)
 
 /* What is subtracted from the target. */
@@ -34,11 +35,18 @@ typedef struct field_format {
     bool branch;      /* a veneer can stand in for the target */
 } field_format;
 
-/* The rows for the fields that only this architecture has. */
+/* The rows for the fields that both architectures have, and for those that only this one has. */
+extern const field_format common_fields[COMMON_FIELD_COUNT];
 extern const field_format arch_fields[FIELD_COUNT];
 
 /* The row of a field, or NULL if it is unknown here. */
-const field_format *field_format_of(roost_field field);
+static inline const field_format *field_format_of(roost_field field)
+{
+    if ((size_t)field < COMMON_FIELD_COUNT) {
+        return &common_fields[field];
+    }
+    return (size_t)field < FIELD_COUNT && arch_fields[field].size != 0 ? &arch_fields[field] : NULL;
+}
 
 /* Stores `target` in the field, or returns false and leaves it alone if it does not fit. */
 bool field_encode(const field_format *format, uint8_t *bytes, uintptr_t place, uintptr_t target);

@@ -1,34 +1,43 @@
 /* Packing and opening bit tables. */
 #include "base/bit_table.h"
 
-static void pack(uint8_t *out, const uint32_t *cells, size_t rows, unsigned columns,
-                 const uint8_t *widths)
+/* The most bits that fit in a word beside those of an unfinished byte. */
+#define MOST_BITS_AT_ONCE 56
+
+typedef struct bit_writer {
+    uint8_t *out;
+    uint64_t pending;
+    unsigned pending_bits;
+} bit_writer;
+
+static inline void put_bits(bit_writer *writer, uint64_t value, unsigned width)
 {
-    uint64_t pending = 0;
-    unsigned pending_bits = 0;
-    for (size_t row = 0; row < rows; row++) {
-        for (unsigned column = 0; column < columns; column++) {
-            pending |= (uint64_t)*cells++ << pending_bits;
-            pending_bits += widths[column];
-            memcpy(out, &pending, sizeof pending);
-            out += pending_bits / 8;
-            pending >>= align_down(pending_bits, 8);
-            pending_bits %= 8;
-        }
-    }
+    writer->pending |= value << writer->pending_bits;
+    writer->pending_bits += width;
+    memcpy(writer->out, &writer->pending, sizeof writer->pending);
+    writer->out += writer->pending_bits / 8;
+    writer->pending >>= align_down(writer->pending_bits, 8);
+    writer->pending_bits %= 8;
 }
 
-bool bit_table_write(buffer *out, const roost_allocator *allocator, const uint32_t *cells,
-                     size_t rows, unsigned columns)
+__attribute__((always_inline)) static inline bool write_table(buffer *out,
+                                                              const roost_allocator *allocator,
+                                                              const uint32_t *cells, size_t rows,
+                                                              unsigned columns)
 {
-    uint8_t widths[BIT_TABLE_MAX_COLUMNS];
-    size_t row_bits = 0;
-    for (unsigned column = 0; column < columns; column++) {
-        uint32_t any = 0;
-        for (size_t row = 0; row < rows; row++) {
-            any |= cells[row * columns + column];
+    uint32_t any[BIT_TABLE_MAX_COLUMNS] = {0};
+    for (size_t row = 0; row < rows; row++) {
+#pragma GCC unroll 8
+        for (unsigned column = 0; column < columns; column++) {
+            any[column] |= cells[row * columns + column];
         }
-        widths[column] = (uint8_t)bit_width(any);
+    }
+    uint8_t widths[BIT_TABLE_MAX_COLUMNS];
+    unsigned starts[BIT_TABLE_MAX_COLUMNS];
+    unsigned row_bits = 0;
+    for (unsigned column = 0; column < columns; column++) {
+        widths[column] = (uint8_t)bit_width(any[column]);
+        starts[column] = row_bits;
         row_bits += widths[column];
     }
 
@@ -40,9 +49,37 @@ bool bit_table_write(buffer *out, const roost_allocator *allocator, const uint32
     }
     at = varint_write(at, rows);
     memcpy(at, widths, columns);
-    pack(at + columns, cells, rows, columns, widths);
+    bit_writer writer = {.out = at + columns};
+    for (size_t row = 0; row < rows; row++, cells += columns) {
+        if (row_bits > MOST_BITS_AT_ONCE) {
+            for (unsigned column = 0; column < columns; column++) {
+                put_bits(&writer, cells[column], widths[column]);
+            }
+            continue;
+        }
+        uint64_t whole = 0;
+#pragma GCC unroll 8
+        for (unsigned column = 0; column < columns; column++) {
+            whole |= (uint64_t)cells[column] << starts[column];
+        }
+        put_bits(&writer, whole, row_bits);
+    }
     out->size = (size_t)(at - out->bytes) + columns + size;
     return true;
+}
+
+/* The commonest shapes get copies with their loops unrolled. */
+bool bit_table_write(buffer *out, const roost_allocator *allocator, const uint32_t *cells,
+                     size_t rows, unsigned columns)
+{
+    switch (columns) {
+    case 4:
+        return write_table(out, allocator, cells, rows, 4);
+    case 6:
+        return write_table(out, allocator, cells, rows, 6);
+    default:
+        return write_table(out, allocator, cells, rows, columns);
+    }
 }
 
 bool bit_table_open(bit_table *table, byte_reader *reader, unsigned columns)

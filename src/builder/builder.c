@@ -96,7 +96,7 @@ void builder_fail(roost_builder *builder, roost_status status)
     }
 }
 
-bool builder_holds(roost_builder *builder, roost_position position, size_t size)
+bool builder_check_holds(roost_builder *builder, roost_position position, size_t size)
 {
     if (!builder_is_open(builder)) {
         return false;

@@ -115,7 +115,7 @@ static inline bool builder_is_open(roost_builder *builder)
 }
 
 /* Whether the builder is open and `size` bytes at `position` exist. If not, that is its error. */
-bool builder_holds(roost_builder *builder, roost_position position, size_t size);
+bool builder_check_holds(roost_builder *builder, roost_position position, size_t size);
 
 static inline bool section_is_code(roost_section section)
 {
@@ -131,6 +131,15 @@ static inline uint32_t section_size(const roost_builder *builder, roost_section 
 {
     return (uint32_t)(builder->sections[section].own.size +
                       builder->sections[section].borrowed.size);
+}
+
+/* The same, with the usual case inline. */
+static inline bool builder_holds(roost_builder *builder, roost_position position, size_t size)
+{
+    return (builder->serial == 0 && builder->status == ROOST_OK &&
+            (unsigned)position.section < ROOST_SECTION_COUNT && size <= UINT32_MAX &&
+            position.offset + size <= section_size(builder, position.section)) ||
+           builder_check_holds(builder, position, size);
 }
 
 /* Gives the index of a word, adding it if it is new. Returns false for lack of memory. */

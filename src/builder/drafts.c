@@ -8,17 +8,14 @@
 /* The index of the first rule at or after `offset`. */
 static size_t first_rule_from(const buffer *rules, uint32_t offset)
 {
+    /* The outcome of each step is unpredictable, so it is arithmetic instead of a branch. */
+    const placed_rule *items = BUFFER_ITEMS(placed_rule, rules);
     size_t low = 0;
-    size_t high = BUFFER_COUNT(placed_rule, rules);
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (BUFFER_ITEMS(placed_rule, rules)[middle].offset < offset) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
+    size_t count = BUFFER_COUNT(placed_rule, rules);
+    for (; count > 1; count -= count / 2) {
+        low += (items[low + count / 2 - 1].offset < offset) * (count / 2);
     }
-    return low;
+    return low + (count == 1 && items[low].offset < offset);
 }
 
 static roost_status write_frame_table(roost_builder *builder, roost_position start,
@@ -26,7 +23,11 @@ static roost_status write_frame_table(roost_builder *builder, roost_position sta
 {
     const buffer *rules = &builder->sections[start.section].frame_rules;
     const size_t first = first_rule_from(rules, start.offset);
-    const size_t end = first_rule_from(rules, start.offset + draft->size);
+    size_t end = first;
+    while (end < BUFFER_COUNT(placed_rule, rules) &&
+           BUFFER_ITEMS(placed_rule, rules)[end].offset < start.offset + draft->size) {
+        end++;
+    }
     if (first == end) {
         return ROOST_OK;
     }

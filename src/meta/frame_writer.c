@@ -113,7 +113,7 @@ static roost_status apply(frame_machine *machine, const placed_rule *placed)
 }
 
 /* Writes the row that starts at `start`, unless it repeats the last. Returns the new count. */
-static size_t emit_row(uint32_t *cells, size_t rows, uint32_t start, frame_state state)
+static inline size_t emit_row(uint32_t *cells, size_t rows, uint32_t start, frame_state state)
 {
     if (state.flags & FRAME_FLAG_UNWALKABLE) {
         state = (frame_state){.flags = FRAME_FLAG_UNWALKABLE};
@@ -125,11 +125,14 @@ static size_t emit_row(uint32_t *cells, size_t rows, uint32_t start, frame_state
                                                 (uint32_t)zigzag_encode(state.offset),
                                                 (uint32_t)state.saves,
                                                 (uint32_t)(state.saves >> 32)};
+    const uint32_t *last = rows != 0 ? row - FRAME_ROW_COLUMNS : row;
     uint32_t differences = rows == 0;
-    for (size_t column = FRAME_ROW_FLAGS; rows != 0 && column < FRAME_ROW_COLUMNS; column++) {
-        differences |= values[column] ^ (row - FRAME_ROW_COLUMNS)[column];
+    row[0] = start;
+#pragma GCC unroll 8
+    for (size_t column = FRAME_ROW_FLAGS; column < FRAME_ROW_COLUMNS; column++) {
+        row[column] = values[column];
+        differences |= values[column] ^ last[column];
     }
-    memcpy(row, values, sizeof values);
     return rows + (differences != 0);
 }
 

@@ -8,6 +8,20 @@
 #define HAS_ADDEND 2U
 #define FLAG_BITS 2
 
+/* As varint_write, but with no branch on a length of up to four, which here cannot be predicted. */
+static inline uint8_t *write_distance(uint8_t *out, uint64_t value)
+{
+    if (value >> 28 != 0) {
+        return varint_write(out, value);
+    }
+    const unsigned size = (bit_width(value | 1) + 6) / 7;
+    const uint64_t groups = (value & 0x7f) | (value << 1 & 0x7f00) | (value << 2 & 0x7f0000) |
+                            (value << 3 & 0x7f000000);
+    const uint32_t word = (uint32_t)groups | UINT32_C(0x808080) >> 8 * (4 - size);
+    memcpy(out, &word, sizeof word);
+    return out + size;
+}
+
 bool relocation_write(buffer *out, const roost_allocator *allocator, relocation_context *context,
                       const roost_relocation *relocation)
 {
@@ -17,7 +31,7 @@ bool relocation_write(buffer *out, const roost_allocator *allocator, relocation_
     }
     const roost_target target = relocation->target;
     *at++ = (uint8_t)(relocation->field | target.kind << KIND_SHIFT);
-    at = varint_write(
+    at = write_distance(
         at, zigzag_encode((int64_t)(relocation->place - context->place)) << FLAG_BITS |
                 (target.addend != 0 ? HAS_ADDEND : 0) | (relocation->veneer != 0 ? HAS_VENEER : 0));
     context->place = relocation->place;
@@ -26,7 +40,7 @@ bool relocation_write(buffer *out, const roost_allocator *allocator, relocation_
     } else if (target_is_embedded(target.kind)) {
         at = varint_write(at, target.value);
     } else {
-        at = varint_write_signed(at, (int64_t)(target.value - context->external));
+        at = write_distance(at, zigzag_encode((int64_t)(target.value - context->external)));
         context->external = target.value;
     }
     if (target.addend != 0) {
