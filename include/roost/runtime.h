@@ -53,7 +53,7 @@ const roost_allocator *roost_runtime_allocator(const roost_runtime *runtime);
 /* Waits until every read section that is now open has ended. After that nobody holds the record of
  * code that was freed before the call, so its user pointer can be freed too. The caller must not be
  * in a section itself. Thread-safe. */
-void roost_runtime_synchronize(roost_runtime *runtime);
+void roost_runtime_synchronise(roost_runtime *runtime);
 
 /* Reclaims freed code that readers have let go of, and returns every unused page to the system.
  * Roost does both as it goes, but keeps a few pages at hand. Thread-safe. */

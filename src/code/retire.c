@@ -120,7 +120,7 @@ roost_status roost_code_free(roost_runtime *runtime, roost_handle handle)
     return status;
 }
 
-void roost_runtime_synchronize(roost_runtime *runtime)
+void roost_runtime_synchronise(roost_runtime *runtime)
 {
     code_store *store = store_of(runtime);
     lock_acquire(&store->lock);

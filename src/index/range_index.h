@@ -118,14 +118,20 @@ static inline index_bucket *index_bucket_at(const range_index *index, uintptr_t 
     return LIKELY(leaf) ? &leaf->buckets[(address >> INDEX_BUCKET_SHIFT) % INDEX_BUCKETS] : NULL;
 }
 
-/* The quick search. It finds the heads of buckets, and gives NULL for the rest. */
+/* The quick search. It finds nearly all heads of buckets, and gives NULL for the rest. */
 static inline indexed_range *range_index_try(const range_index *index, uintptr_t address)
 {
     const index_bucket *bucket = index_bucket_at(index, address);
     if (UNLIKELY(!bucket)) {
         return NULL;
     }
-    const bool past_split = bucket_split(atomic_load(bucket)) < bucket_offset(address);
+    const uintptr_t first = atomic_load(bucket);
+    const bool past_split = bucket_split(first) < bucket_offset(address);
+    /* It is probably further down the chain. Knowing that now, not a cache miss later, is quicker.
+     */
+    if (UNLIKELY(first & BUCKET_HAS_MORE & past_split)) {
+        return NULL;
+    }
     indexed_range *range = bucket_head(atomic_load(&bucket[past_split]));
     return LIKELY(range && address - range->start < range->size) ? range : NULL;
 }

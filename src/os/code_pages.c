@@ -29,11 +29,11 @@ static bool open_file(code_pages *pages)
     return pages->file >= 0 && ftruncate(pages->file, (off_t)pages->size) == 0;
 }
 
+/* MAP_NORESERVE would have shared memory accounted page by page, which slows each fault. */
 static bool map_executable_view(code_pages *pages)
 {
     const int flags = (page_scheme_is_dual(pages->scheme) ? MAP_SHARED : MAP_PRIVATE) |
-                      (pages->file < 0 ? MAP_ANONYMOUS | MAP_NORESERVE : 0) |
-                      (pages->start != 0 ? MAP_FIXED : 0);
+                      (pages->file < 0 ? MAP_ANONYMOUS : 0) | (pages->start != 0 ? MAP_FIXED : 0);
     const void *view = mmap((void *)pages->start, pages->size, EXECUTABLE, flags, pages->file, 0);
     if (view != MAP_FAILED) {
         pages->start = (uintptr_t)view;

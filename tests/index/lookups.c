@@ -162,7 +162,7 @@ static void *finish_reading_late(void *argument)
 
 TEST(synchronizing_waits_for_an_open_section_and_needs_no_memory)
 {
-    roost_runtime_synchronize(test->runtime);
+    roost_runtime_synchronise(test->runtime);
     for (uint32_t round = 0; round < 4; round++) {
         const roost_handle function = install(test, round);
         slow_reader slow = {0};
@@ -172,7 +172,7 @@ TEST(synchronizing_waits_for_an_open_section_and_needs_no_memory)
         }
         const pthread_t thread = start_thread(finish_reading_late, &slow);
         allocator_exhaust(&test->memory);
-        roost_runtime_synchronize(test->runtime);
+        roost_runtime_synchronise(test->runtime);
         allocator_recover(&test->memory);
         const bool waited = slow.finished;
         join_thread(thread);
@@ -185,7 +185,7 @@ static _Atomic bool synchronized;
 
 static void *synchronize(void *runtime)
 {
-    roost_runtime_synchronize(runtime);
+    roost_runtime_synchronise(runtime);
     synchronized = true;
     return NULL;
 }
