@@ -1,6 +1,7 @@
 /* Listings of builders and of installed code, for people: sections, functions, labels, comments,
- * strings, relocations and frame rules, in order of address. Control characters in names and
- * comments are escaped. The layout of a listing may change between releases. */
+ * strings, relocations, frame rules, safepoints, origins and handlers, in order of address. Control
+ * characters in names and comments are escaped. The layout of a listing may change between
+ * releases. */
 #ifndef ROOST_DUMP_H
 #define ROOST_DUMP_H
 
@@ -26,6 +27,10 @@ typedef struct roost_dump_options {
 /* Lists the whole unit that `code` is part of, or the registered range, which must be readable.
  * Gives ROOST_ERROR_SYSTEM if the stream fails. Thread-safe. */
 roost_status roost_code_dump(const roost_code *code, const roost_dump_options *options);
+
+/* Writes one line for each safepoint and fault site of a record: `name+0xOFFSET`, then its roots.
+ * Thread-safe. */
+roost_status roost_code_dump_safepoints(const roost_code *code, FILE *stream);
 
 /* Lists a builder at any point, even after an error. Addresses are offsets in their sections, and
  * fields are not yet filled. One thread. */

@@ -21,7 +21,9 @@ typedef enum roost_frame_operation {
     ROOST_FRAME_SIGNED = 8,       /* the return address is signed, or not if `offset` is zero */
     ROOST_FRAME_REMEMBER = 9,     /* push all the rules in force, before an epilogue */
     ROOST_FRAME_RESTORE = 10,     /* pop them, after it */
-    ROOST_FRAME_UNWALKABLE = 11   /* the frame cannot be described, until ENTRY or RESTORE */
+    ROOST_FRAME_UNWALKABLE = 11,  /* the frame cannot be described, until ENTRY or RESTORE */
+    ROOST_FRAME_ARGUMENTS =
+        12 /* `offset` bytes are pushed for a call, which a handler does not want */
 } roost_frame_operation;
 
 typedef struct roost_frame_rule {
@@ -44,6 +46,35 @@ typedef struct roost_frame_rule {
 void roost_builder_frame_rule(roost_builder *builder, roost_position position,
                               roost_frame_rule rule);
 
+/* The standard frame: `push rbp; mov rbp, rsp` on x86-64, and `stp x29, x30, [sp, -16]!; mov x29,
+ * sp` on AArch64. Below it the stack pointer may move freely. */
+typedef enum roost_frame_preset {
+    ROOST_PRESET_PROLOGUE = 0, /* those two instructions start at the position */
+    ROOST_PRESET_INSIDE = 1,   /* the frame is in place: after a return, or in a cold part */
+    ROOST_PRESET_OUTSIDE = 2 /* it is gone: after `leave`, `pop rbp` or `ldp x29, x30, [sp], 16` */
+} roost_frame_preset;
+
+/* Adds the rules of a preset. Others may follow, for more saved registers. One thread. */
+void roost_builder_frame_preset(roost_builder *builder, roost_position position,
+                                roost_frame_preset preset);
+
+/* DWARF call frame instructions, as LLVM and assemblers put them in .eh_frame. */
+typedef struct roost_cfi {
+    size_t struct_size;
+    const uint8_t *initial; /* the CIE's */
+    size_t initial_size;
+    const uint8_t *instructions; /* the FDE's */
+    size_t size;
+    uint64_t code_factor;
+    int64_t data_factor;
+    size_t skip; /* how many bytes before the position the FDE's code starts */
+} roost_cfi;
+
+/* Adds the rules for `size` bytes of code from `position`. Where an instruction is damaged or has
+ * no equivalent here, the code becomes unwalkable. One thread. */
+void roost_builder_frame_cfi(roost_builder *builder, roost_position position, size_t size,
+                             const roost_cfi *cfi);
+
 /* All the rules in force for a stretch of instructions. */
 typedef struct roost_frame_row {
     uintptr_t start;
@@ -51,6 +82,7 @@ typedef struct roost_frame_row {
     bool walkable; /* if not, the rest means nothing */
     bool return_address_signed;
     roost_frame_rule cfa; /* CFA or CFA_INDIRECT */
+    uint32_t arguments;   /* as in ROOST_FRAME_ARGUMENTS */
     uint32_t save_count;
     roost_frame_rule saves[ROOST_MAX_FRAME_SAVES]; /* SAVED, SAVED_AT, MOVED or UNDEFINED */
 } roost_frame_row;

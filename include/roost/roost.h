@@ -6,16 +6,23 @@
 #include <roost/builder.h>
 #include <roost/code.h>
 #include <roost/counter.h>
+#include <roost/cursor.h>
 #include <roost/domain.h>
 #include <roost/dump.h>
 #include <roost/entry.h>
+#include <roost/exception.h>
 #include <roost/frame.h>
 #include <roost/lookup.h>
 #include <roost/method.h>
+#include <roost/origin.h>
 #include <roost/relocation.h>
 #include <roost/reservation.h>
+#include <roost/roots.h>
 #include <roost/runtime.h>
+#include <roost/safepoint.h>
+#include <roost/stack.h>
 #include <roost/status.h>
+#include <roost/thread.h>
 #include <roost/types.h>
 #include <roost/unit.h>
 

@@ -32,6 +32,10 @@ typedef struct roost_runtime_options {
     uintptr_t near;            /* keep code within direct branch range of this, while room lasts */
     roost_backend backend;
     bool count_lookups; /* keep the "lookups" counter, at the cost of an atomic add for each */
+    /* Says whether a catch clause of this type takes an exception. It runs on the throwing thread,
+     * and may collect. Default: clauses with a type take nothing. */
+    bool (*catches)(void *user, uint64_t exception, uintptr_t type);
+    void *user;
 } roost_runtime_options;
 
 /* Creates a runtime. `options` may be NULL. Thread-safe. */

@@ -22,7 +22,11 @@ typedef enum roost_status {
     ROOST_ERROR_FORMAT = 12,      /* an input file is damaged or of the wrong kind */
     ROOST_ERROR_SYMBOL = 13,      /* a symbol is undefined or defined twice */
     ROOST_ERROR_UNSUPPORTED = 14, /* valid input that cannot be honoured */
-    ROOST_ERROR_CLIENT = 15       /* free for the client's own callbacks */
+    ROOST_ERROR_CLIENT = 15,      /* free for the client's own callbacks */
+    ROOST_ERROR_INCOMPLETE = 16,  /* a stack could not be walked to its end */
+    ROOST_ERROR_UNMAPPED = 17,    /* a frame is not at a safepoint */
+    ROOST_ERROR_THROWN = 18,      /* an exception came out of compiled code */
+    ROOST_ERROR_UNHANDLED = 19    /* an exception has nowhere to go */
 } roost_status;
 
 /* Describes the last failure on this thread, in one line that names the cause. The text is valid

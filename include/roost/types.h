@@ -37,6 +37,8 @@ typedef struct roost_builder roost_builder;
 typedef struct roost_code roost_code;
 typedef struct roost_entry roost_entry;
 typedef struct roost_reservation roost_reservation;
+typedef struct roost_stack roost_stack;
+typedef struct roost_thread roost_thread;
 
 /* Names installed code without keeping it alive: once the code is freed the handle resolves to
  * "gone", even if other code has taken its address. All zeros names nothing. */

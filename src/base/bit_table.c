@@ -75,8 +75,8 @@ bool bit_table_write(buffer *out, const roost_allocator *allocator, const uint32
     switch (columns) {
     case 4:
         return write_table(out, allocator, cells, rows, 4);
-    case 6:
-        return write_table(out, allocator, cells, rows, 6);
+    case 7:
+        return write_table(out, allocator, cells, rows, 7);
     default:
         return write_table(out, allocator, cells, rows, columns);
     }
@@ -116,4 +116,14 @@ uint32_t bit_table_count_up_to(const bit_table *table, unsigned column, uint32_t
         }
     }
     return low;
+}
+
+bool bit_table_ascends(const bit_table *table, unsigned column, size_t limit)
+{
+    for (uint32_t row = table->rows; row-- != 0; limit = bit_table_get(table, row, column)) {
+        if (bit_table_get(table, row, column) >= limit) {
+            return false;
+        }
+    }
+    return true;
 }

@@ -19,6 +19,7 @@ typedef struct byte_span {
 
 #define BUFFER_ITEMS(type, array) ((type *)(void *)(array)->bytes)
 #define BUFFER_COUNT(type, array) ((array)->size / sizeof(type))
+#define BUFFER_LAST(type, array) (BUFFER_ITEMS(type, array)[BUFFER_COUNT(type, array) - 1])
 /* Appends one uninitialised item, or gives NULL. */
 #define BUFFER_PUSH(type, array, allocator)                                                        \
     ((type *)(void *)buffer_extend(array, allocator, sizeof(type)))

@@ -64,17 +64,20 @@ void map_remove(map *table, uint64_t key)
     table->count--;
 }
 
+void map_empty(map *table)
+{
+    if (table->count != 0) {
+        memset(table->slots, 0, map_capacity(table) * sizeof(map_slot));
+        table->count = 0;
+    }
+}
+
 void map_clear(map *table, const roost_allocator *allocator)
 {
-    if (table->count == 0) {
-        return;
-    }
-    if (16 * table->count < map_capacity(table)) {
+    if (table->count != 0 && 16 * table->count < map_capacity(table)) {
         map_release(table, allocator);
-        return;
     }
-    memset(table->slots, 0, map_capacity(table) * sizeof(map_slot));
-    table->count = 0;
+    map_empty(table);
 }
 
 void map_release(map *table, const roost_allocator *allocator)

@@ -29,6 +29,9 @@ bool map_add(map *table, const roost_allocator *allocator, uint64_t key, uintptr
 /* Removes a key that is there. */
 void map_remove(map *table, uint64_t key);
 
+/* Empties the map, and keeps its slots. */
+void map_empty(map *table);
+
 /* Empties the map, in time proportional to what it held. */
 void map_clear(map *table, const roost_allocator *allocator);
 

@@ -72,4 +72,15 @@ static inline size_t hash_to_bits(uint64_t key, unsigned bits)
     return (size_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - bits));
 }
 
+#define HASH_SEED UINT64_C(0xcbf29ce484222325)
+
+/* FNV-1a. */
+static inline uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001b3);
+    }
+    return hash;
+}
+
 #endif

@@ -53,6 +53,17 @@ static inline uint8_t read_byte(byte_reader *reader)
     return byte ? *byte : 0;
 }
 
+/* A little-endian number of up to eight bytes. */
+static inline uint64_t read_number(byte_reader *reader, size_t size)
+{
+    uint64_t value = 0;
+    const uint8_t *bytes = read_bytes(reader, size);
+    if (bytes) {
+        memcpy(&value, bytes, size);
+    }
+    return value;
+}
+
 static inline uint64_t read_varint(byte_reader *reader)
 {
     uint64_t value = 0;
@@ -70,6 +81,16 @@ static inline uint64_t read_varint(byte_reader *reader)
 static inline int64_t read_signed_varint(byte_reader *reader)
 {
     return zigzag_decode(read_varint(reader));
+}
+
+/* DWARF's signed form, in which the sign is extended from the last byte. */
+static inline int64_t read_leb128(byte_reader *reader)
+{
+    const uint8_t *start = reader->at;
+    const uint64_t value = read_varint(reader);
+    const size_t bits = reader->failed ? 64 : 7 * (size_t)(reader->at - start);
+    return (int64_t)(bits < 64 && value >> (bits - 1) != 0 ? value | ~low_bits((unsigned)bits)
+                                                           : value);
 }
 
 #endif

@@ -41,11 +41,10 @@ void roost_builder_destroy(roost_builder *builder)
     for (size_t i = 0; i < COUNT_OF(buffers); i++) {
         buffer_release(buffers[i], allocator);
     }
-    word_set *const sets[] = {&builder->objects, &builder->metadata, &builder->veneers};
-    for (size_t i = 0; i < COUNT_OF(sets); i++) {
-        buffer_release(&sets[i]->words, allocator);
-        map_release(&sets[i]->numbers, allocator);
-    }
+    word_set_release(&builder->objects, allocator);
+    word_set_release(&builder->metadata, allocator);
+    word_set_release(&builder->veneers, allocator);
+    annotations_release(&builder->annotations, allocator);
     release(allocator, builder, sizeof *builder);
 }
 
@@ -60,7 +59,8 @@ void roost_builder_reset(roost_builder *builder)
         section->alignment = 0;
         section->claimed = 0;
     }
-    if (builder->relocations.size != 0 || builder->status != ROOST_OK) {
+    if (builder->relocations.size != 0 || builder->status != ROOST_OK || builder->annotations.any) {
+        annotations_clear(&builder->annotations, builder->allocator);
         word_set_clear(&builder->objects, builder->allocator);
         word_set_clear(&builder->metadata, builder->allocator);
         word_set_clear(&builder->veneers, builder->allocator);
@@ -88,11 +88,16 @@ roost_status roost_builder_status(const roost_builder *builder)
                                        : roost_fail(builder->status, "%s", builder->message);
 }
 
+void builder_replace_error(roost_builder *builder, roost_status status)
+{
+    builder->status = status;
+    memcpy(builder->message, roost_error_message(), strlen(roost_error_message()) + 1);
+}
+
 void builder_fail(roost_builder *builder, roost_status status)
 {
     if (builder->status == ROOST_OK) {
-        builder->status = status;
-        memcpy(builder->message, roost_error_message(), strlen(roost_error_message()) + 1);
+        builder_replace_error(builder, status);
     }
 }
 
@@ -115,25 +120,4 @@ bool builder_check_holds(roost_builder *builder, roost_position position, size_t
         return false;
     }
     return true;
-}
-
-bool word_set_add(word_set *set, const roost_allocator *allocator, uintptr_t word, uintptr_t *index)
-{
-    uintptr_t number = map_get(&set->numbers, word);
-    if (number == 0) {
-        number = word_set_count(set) + 1;
-        if (!buffer_reserve(&set->words, allocator, sizeof word) ||
-            !map_add(&set->numbers, allocator, word, number)) {
-            return false;
-        }
-        buffer_append(&set->words, allocator, &word, sizeof word);
-    }
-    *index = number - 1;
-    return true;
-}
-
-void word_set_clear(word_set *set, const roost_allocator *allocator)
-{
-    set->words.size = 0;
-    map_clear(&set->numbers, allocator);
 }

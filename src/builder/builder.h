@@ -4,7 +4,8 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "base/map.h"
+#include "base/word_set.h"
+#include "builder/annotations.h"
 #include "meta/description.h"
 
 #include <roost/builder.h>
@@ -42,11 +43,16 @@ typedef struct builder_function {
     uint32_t cold_size;
 } builder_function;
 
-/* Words in order of first use, each once. */
-typedef struct word_set {
-    buffer words;
-    map numbers; /* from a word to its index plus one */
-} word_set;
+/* The tables of a unit, in the order in which they are made and stored. */
+typedef enum unit_table {
+    TABLE_FRAMES,
+    TABLE_SAFEPOINTS,
+    TABLE_ORIGINS,
+    TABLE_CLAUSES,
+    TABLE_RELOCATIONS,
+    TABLE_NOTES,
+    TABLE_COUNT
+} unit_table;
 
 /* How much of each part the last dump showed. */
 typedef struct dump_marks {
@@ -55,6 +61,7 @@ typedef struct dump_marks {
     size_t relocations;
     size_t functions;
     size_t notes;
+    size_t annotations[ANNOTATION_ARRAY_COUNT]; /* in bytes */
 } dump_marks;
 
 struct roost_builder {
@@ -74,6 +81,7 @@ struct roost_builder {
     buffer notes;
     word_set objects;
     word_set metadata;
+    annotations annotations;
 
     roost_reservation *reservation; /* if the unit is placed */
     uintptr_t placed_at;
@@ -84,7 +92,8 @@ struct roost_builder {
     /* Working memory of a commit. */
     word_set veneers;
     buffer drafts;
-    buffer tables;
+    buffer tables;                         /* all but the notes */
+    size_t table_sizes[TABLE_RELOCATIONS]; /* the relocations take the rest */
     buffer scratch;
 
     bool dumped;
@@ -94,6 +103,9 @@ struct roost_builder {
 
 /* Makes `status` the sticky error, with the thread's message, unless there is one already. */
 void builder_fail(roost_builder *builder, roost_status status);
+
+/* The same, but in place of an earlier error. */
+void builder_replace_error(roost_builder *builder, roost_status status);
 
 /* Returns `succeeded`, and notes the lack of memory if it is false. */
 static inline bool builder_had_memory(roost_builder *builder, bool succeeded)
@@ -140,16 +152,6 @@ static inline bool builder_holds(roost_builder *builder, roost_position position
             (unsigned)position.section < ROOST_SECTION_COUNT && size <= UINT32_MAX &&
             position.offset + size <= section_size(builder, position.section)) ||
            builder_check_holds(builder, position, size);
-}
-
-/* Gives the index of a word, adding it if it is new. Returns false for lack of memory. */
-bool word_set_add(word_set *set, const roost_allocator *allocator, uintptr_t word,
-                  uintptr_t *index);
-void word_set_clear(word_set *set, const roost_allocator *allocator);
-
-static inline size_t word_set_count(const word_set *set)
-{
-    return BUFFER_COUNT(uintptr_t, &set->words);
 }
 
 /* The address or value that a relocation's target stands for, unless it is a label. */

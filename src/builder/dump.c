@@ -65,6 +65,68 @@ static void list_frame_rules(listing *out, const roost_builder *builder, roost_s
     }
 }
 
+static void list_section_annotations(listing *out, const roost_builder *builder,
+                                     roost_section section, const dump_marks *from)
+{
+    const buffer *arrays = builder->annotations.arrays;
+    const buffer *sites = &arrays[ANNOTATION_SITES + section];
+    for (size_t i = from->annotations[ANNOTATION_SITES + section] / sizeof(builder_site);
+         i < BUFFER_COUNT(builder_site, sites); i++) {
+        const builder_site *site = &BUFFER_ITEMS(builder_site, sites)[i];
+        listing_site(out, (roost_position){section, site_position(site->site, site->fault_kind)},
+                     site->fault_kind);
+        for (size_t root = 0; root < site->root_count; root++) {
+            listing_root(
+                out, &BUFFER_ITEMS(roost_root, &arrays[ANNOTATION_ROOTS])[site->first_root + root]);
+        }
+    }
+    const buffer *origins = &arrays[ANNOTATION_ORIGINS + section];
+    for (size_t i = from->annotations[ANNOTATION_ORIGINS + section] / sizeof(origin_row);
+         i < BUFFER_COUNT(origin_row, origins); i++) {
+        const origin_row row = BUFFER_ITEMS(origin_row, origins)[i];
+        listing_origin(out, (roost_position){section, row.cells[ORIGIN_START]},
+                       origin_from_row(row, buffer_span(&builder->pool)));
+    }
+}
+
+static void list_live_ranges(listing *out, const roost_builder *builder, size_t from)
+{
+    const buffer *ranges = &builder->annotations.arrays[ANNOTATION_LIVE_RANGES];
+    for (size_t i = from; i < BUFFER_COUNT(builder_live_range, ranges); i++) {
+        const builder_live_range *live = &BUFFER_ITEMS(builder_live_range, ranges)[i];
+        line text;
+        text.size = 0;
+        line_add(&text, "live for %u bytes:", live->range.size);
+        listing_remark(out, live->range.start, REMARK_ANNOTATION, text.text);
+        listing_root(out, &live->root);
+    }
+}
+
+static void list_clauses(listing *out, const roost_builder *builder, size_t from)
+{
+    const buffer *arrays = builder->annotations.arrays;
+    for (size_t i = from; i < BUFFER_COUNT(builder_clause, &arrays[ANNOTATION_CLAUSES]); i++) {
+        const builder_clause *clause =
+            &BUFFER_ITEMS(builder_clause, &arrays[ANNOTATION_CLAUSES])[i];
+        line text;
+        text.size = 0;
+        line_add(&text, "handler of clause %zu: ", i);
+        describe_clause(&text, clause->kind,
+                        clause->type != 0
+                            ? BUFFER_ITEMS(uintptr_t, &builder->metadata.words)[clause->type - 1]
+                            : 0,
+                        clause->selector);
+        listing_remark(out, clause->handler, REMARK_ANNOTATION, text.text);
+        for (size_t j = 0; j < clause->range_count; j++) {
+            const roost_range range = BUFFER_ITEMS(
+                roost_range, &arrays[ANNOTATION_CLAUSE_RANGES])[clause->first_range + j];
+            text.size = 0;
+            line_add(&text, "try for %u bytes: clause %zu", range.size, i);
+            listing_remark(out, range.start, REMARK_ANNOTATION, text.text);
+        }
+    }
+}
+
 static void mark_dumped(roost_builder *builder)
 {
     dump_marks *marks = &builder->marks;
@@ -77,6 +139,9 @@ static void mark_dumped(roost_builder *builder)
     marks->relocations = BUFFER_COUNT(builder_relocation, &builder->relocations);
     marks->functions = BUFFER_COUNT(builder_function, &builder->functions);
     marks->notes = builder->notes.size;
+    for (size_t i = 0; i < ANNOTATION_ARRAY_COUNT; i++) {
+        marks->annotations[i] = builder->annotations.arrays[i].size;
+    }
     for (size_t i = 0; i < BUFFER_COUNT(builder_label, &builder->labels); i++) {
         builder_label *label = &BUFFER_ITEMS(builder_label, &builder->labels)[i];
         label->dumped = label->bound;
@@ -100,7 +165,11 @@ roost_status roost_builder_dump(roost_builder *builder, const roost_dump_options
     }
     for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
         list_frame_rules(&out, builder, section, from.frame_rules[section]);
+        list_section_annotations(&out, builder, section, &from);
     }
+    list_live_ranges(&out, builder,
+                     from.annotations[ANNOTATION_LIVE_RANGES] / sizeof(builder_live_range));
+    list_clauses(&out, builder, from.annotations[ANNOTATION_CLAUSES] / sizeof(builder_clause));
     for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
         listing_section(&out, section, 0, section_bytes(&builder->sections[section]),
                         from.bytes[section]);

@@ -34,14 +34,18 @@ static builder_function *push_function(roost_builder *builder, roost_position st
     return function;
 }
 
-/* Rules at the very end of a function describe no instruction, and must not pass to the next. */
-static void drop_trailing_rules(roost_builder *builder, roost_section section)
+/* Rules and origins at the very end of a function describe no instruction, and must not pass to the
+ * next. */
+static inline void drop_trailing_rules(roost_builder *builder, roost_section section)
 {
+    const uint32_t end = section_size(builder, section);
     buffer *rules = &builder->sections[section].frame_rules;
-    while (rules->size != 0 &&
-           BUFFER_ITEMS(placed_rule, rules)[BUFFER_COUNT(placed_rule, rules) - 1].offset ==
-               section_size(builder, section)) {
+    while (rules->size != 0 && BUFFER_LAST(placed_rule, rules).offset == end) {
         rules->size -= sizeof(placed_rule);
+    }
+    buffer *origins = &builder->annotations.arrays[ANNOTATION_ORIGINS + section];
+    while (origins->size != 0 && BUFFER_LAST(origin_row, origins).cells[ORIGIN_START] == end) {
+        origins->size -= sizeof(origin_row);
     }
 }
 
@@ -147,46 +151,4 @@ roost_handle roost_builder_function(const roost_builder *builder, uint32_t funct
         start.section++; /* a unit of stubs alone */
     }
     return (roost_handle){builder->addresses[start.section] + start.offset, builder->serial};
-}
-
-static roost_status check_rule(const buffer *rules, roost_position position, roost_frame_rule rule)
-{
-    if (!section_is_code(position.section)) {
-        return roost_fail(ROOST_ERROR_ARGUMENT, "the %s section has no frames",
-                          section_name(position.section));
-    }
-    if ((unsigned)rule.operation > ROOST_FRAME_UNWALKABLE) {
-        return roost_fail(ROOST_ERROR_ARGUMENT, "there is no frame operation %d",
-                          (int)rule.operation);
-    }
-    if (rule.reg > ROOST_MAX_REGISTER || rule.base > ROOST_MAX_REGISTER) {
-        return roost_fail(ROOST_ERROR_LIMIT, "a frame rule names register %zu; the highest is %d",
-                          size_max(rule.reg, rule.base), ROOST_MAX_REGISTER);
-    }
-    if (rules->size != 0 &&
-        BUFFER_ITEMS(placed_rule, rules)[BUFFER_COUNT(placed_rule, rules) - 1].offset >
-            position.offset) {
-        return roost_fail(ROOST_ERROR_ARGUMENT,
-                          "the frame rule at offset %u comes after a later one", position.offset);
-    }
-    return ROOST_OK;
-}
-
-void roost_builder_frame_rule(roost_builder *builder, roost_position position,
-                              roost_frame_rule rule)
-{
-    if (!builder_holds(builder, position, 0)) {
-        return;
-    }
-    buffer *rules = &builder->sections[position.section].frame_rules;
-    const roost_status status = check_rule(rules, position, rule);
-    if (status != ROOST_OK) {
-        builder_fail(builder, status);
-        return;
-    }
-    placed_rule *added = BUFFER_PUSH(placed_rule, rules, builder->allocator);
-    if (builder_had_memory(builder, added)) {
-        *added = (placed_rule){position.offset, rule};
-        builder->touched |= 1U << position.section;
-    }
 }

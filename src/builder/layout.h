@@ -54,4 +54,8 @@ typedef struct record_draft {
 /* Fills the builder's `drafts`, functions first, and appends their frame tables to its `tables`. */
 roost_status layout_draft_records(roost_builder *builder, const unit_layout *layout);
 
+/* Appends the tables of safepoints, origins and clauses to the builder's, after the records have
+ * been drafted, and notes their sizes. */
+roost_status layout_write_annotations(roost_builder *builder, const unit_layout *layout);
+
 #endif

@@ -83,6 +83,40 @@ void listing_function(listing *out, roost_position position, roost_code_kind kin
     }
 }
 
+void listing_site(listing *out, roost_position position, uint32_t fault_kind)
+{
+    line text;
+    text.size = 0;
+    line_add(&text, "%s", site_name(fault_kind));
+    if (fault_kind != 0) {
+        line_add(&text, " %" PRIu32, fault_kind);
+    }
+    listing_remark(out, position, fault_kind == 0 ? REMARK_SAFEPOINT : REMARK_ANNOTATION,
+                   text.text);
+}
+
+void listing_root(listing *out, const roost_root *root)
+{
+    line text;
+    text.size = 0;
+    line_add(&text, " ");
+    describe_root(&text, root);
+    listing_continue(out, text.text);
+}
+
+void listing_origin(listing *out, roost_position position, roost_origin origin)
+{
+    line text;
+    text.size = 0;
+    line_add(&text, "%s%" PRIu32, origin.file ? ":" : "", origin.line);
+    if (origin.column != 0) {
+        line_add(&text, ":%" PRIu32, origin.column);
+    }
+    listing_remark(out, position, REMARK_ANNOTATION, "origin ");
+    listing_continue(out, origin.file ? origin.file : "");
+    listing_continue(out, text.text);
+}
+
 void listing_notes(listing *out, byte_span notes)
 {
     byte_reader reader = reader_over(notes);
@@ -108,8 +142,7 @@ static int compare_remarks(const void *left, const void *right)
     return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
-/* Escapes the control characters of ASCII and of UTF-8, which a terminal would obey. */
-static void print_escaped(FILE *stream, const uint8_t *text, size_t size, bool quoted)
+void print_escaped(FILE *stream, const uint8_t *text, size_t size, bool quoted)
 {
     for (size_t i = 0; i < size; i++) {
         if (text[i] == 0xc2 && i + 1 < size && text[i + 1] >= 0x80 && text[i + 1] < 0xa0) {
@@ -152,10 +185,13 @@ static size_t next_break(const page *sheet, size_t offset, size_t limit, remark_
 
 static void print_remark(const page *sheet, const remark *item)
 {
-    static const char *const prefixes[] = {
-        [REMARK_FRAME] = "frame ", [REMARK_COMMENT] = "; ", [REMARK_RELOCATION] = "relocation "};
+    static const char *const prefixes[] = {[REMARK_SAFEPOINT] = "",
+                                           [REMARK_FRAME] = "frame ",
+                                           [REMARK_ANNOTATION] = "",
+                                           [REMARK_COMMENT] = "; ",
+                                           [REMARK_RELOCATION] = "relocation "};
     FILE *stream = sheet->out->options.stream;
-    const bool is_heading = item->kind <= REMARK_LABEL;
+    const bool is_heading = item->kind == REMARK_FUNCTION || item->kind == REMARK_LABEL;
     if (!is_heading) {
         fprintf(stream, "  %12" PRIxPTR "    %s", sheet->address + item->position.offset,
                 prefixes[item->kind]);

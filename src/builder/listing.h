@@ -7,12 +7,16 @@
 
 #include <roost/builder.h>
 #include <roost/dump.h>
+#include <roost/origin.h>
+#include <roost/safepoint.h>
 
 /* In the order in which remarks at one position are printed. */
 typedef enum remark_kind {
+    REMARK_SAFEPOINT, /* that of a call belongs with the instruction before it */
     REMARK_FUNCTION,
     REMARK_LABEL,
     REMARK_FRAME,
+    REMARK_ANNOTATION,
     REMARK_COMMENT,
     REMARK_STRING,    /* its `size` bytes are shown as text */
     REMARK_RELOCATION /* follows the line that holds its position */
@@ -40,6 +44,13 @@ void listing_continue(listing *out, const char *text);
 void listing_function(listing *out, roost_position position, roost_code_kind kind, const char *name,
                       roost_method method);
 
+void listing_site(listing *out, roost_position position, uint32_t fault_kind);
+
+/* Adds a root to the last remark. */
+void listing_root(listing *out, const roost_root *root);
+
+void listing_origin(listing *out, roost_position position, roost_origin origin);
+
 /* Adds the comments and strings of a stream that notes.h describes. */
 void listing_notes(listing *out, byte_span notes);
 
@@ -51,5 +62,8 @@ void listing_section(listing *out, roost_section section, uintptr_t address, byt
 void listing_print(listing *out, const char *text);
 
 roost_status listing_end(listing *out);
+
+/* Escapes the control characters of ASCII and of UTF-8, which a terminal would obey. */
+void print_escaped(FILE *stream, const uint8_t *text, size_t size, bool quoted);
 
 #endif

@@ -14,22 +14,21 @@ static bool is_bare(const roost_builder *builder, const unit_layout *layout)
            !builder->reservation;
 }
 
-/* The builder's `tables` hold `frames_size` bytes of frame tables, then the relocations. */
 static code_unit *make_unit(const roost_builder *builder, const unit_layout *layout,
-                            heap_block block, size_t frames_size)
+                            heap_block block)
 {
-    const uint8_t *tables = builder->tables.bytes;
-    code_unit *unit = unit_create(
-        builder->allocator, block,
-        &(const unit_contents){.drafts = BUFFER_ITEMS(record_draft, &builder->drafts),
-                               .draft_count = BUFFER_COUNT(record_draft, &builder->drafts),
-                               .objects = buffer_span(&builder->objects.words),
-                               .metadata = buffer_span(&builder->metadata.words),
-                               .pool = buffer_span(&builder->pool),
-                               .frames = {tables, frames_size},
-                               .relocations = {tables ? tables + frames_size : NULL,
-                                               builder->tables.size - frames_size},
-                               .notes = buffer_span(&builder->notes)});
+    unit_contents contents = {BUFFER_ITEMS(record_draft, &builder->drafts),
+                              BUFFER_COUNT(record_draft, &builder->drafts),
+                              buffer_span(&builder->objects.words),
+                              buffer_span(&builder->metadata.words),
+                              buffer_span(&builder->pool),
+                              .tables[TABLE_NOTES] = buffer_span(&builder->notes)};
+    byte_reader tables = reader_over(buffer_span(&builder->tables));
+    for (unit_table table = 0; table <= TABLE_RELOCATIONS; table++) {
+        const size_t size = table < TABLE_RELOCATIONS ? builder->table_sizes[table] : tables.left;
+        contents.tables[table] = (byte_span){read_bytes(&tables, size), size};
+    }
+    code_unit *unit = unit_create(builder->allocator, block, &contents);
     if (unit) {
         unit->reservation = builder->reservation;
         memcpy(unit->section_offsets, layout->offsets, sizeof unit->section_offsets);
@@ -40,12 +39,15 @@ static code_unit *make_unit(const roost_builder *builder, const unit_layout *lay
     return unit;
 }
 
-/* `frames_size` is as for make_unit. */
 static inline roost_status publish(roost_builder *builder, const unit_layout *layout,
-                                   size_t frames_size, publication *published)
+                                   publication *published)
 {
     if (!is_bare(builder, layout)) {
-        published->unit = make_unit(builder, layout, published->block, frames_size);
+        if (builder->tables.size > ROOST_MAX_UNIT_SIZE) {
+            return fail(ROOST_ERROR_LIMIT,
+                        "a unit's relocations and other tables are limited to 1 GiB");
+        }
+        published->unit = make_unit(builder, layout, published->block);
         if (!published->unit) {
             return fail_memory();
         }
@@ -64,7 +66,6 @@ static roost_status install(roost_builder *builder, roost_domain *domain, unit_l
                             heap_block block)
 {
     publication published = {.domain = domain, .block = block};
-    const size_t frames_size = builder->tables.size;
     const roost_status status =
         layout_render(builder, layout, block.code, block.data, &published.bytes);
     if (status != ROOST_OK) {
@@ -78,7 +79,7 @@ static roost_status install(roost_builder *builder, roost_domain *domain, unit_l
             return fail_memory();
         }
     }
-    return publish(builder, layout, frames_size, &published);
+    return publish(builder, layout, &published);
 }
 
 /* Code that is the same at any address can be given one as it is published, under the same lock. */
@@ -91,7 +92,7 @@ static roost_status install_anywhere(roost_builder *builder, roost_domain *domai
                               ? ROOST_OK
                               : layout_render(builder, layout, 0, 0, &published.bytes);
     if (status == ROOST_OK) {
-        status = publish(builder, layout, builder->tables.size, &published);
+        status = publish(builder, layout, &published);
     }
     layout_assign_addresses(builder, layout, published.block.code, 0);
     return status;
@@ -145,6 +146,11 @@ roost_status roost_builder_commit(roost_builder *builder, roost_domain *domain,
     roost_status status = layout_plan(builder, &layout);
     if (status == ROOST_OK) {
         status = layout_draft_records(builder, &layout);
+    }
+    memset(builder->table_sizes, 0, sizeof builder->table_sizes);
+    builder->table_sizes[TABLE_FRAMES] = builder->tables.size;
+    if (status == ROOST_OK && builder->annotations.any) {
+        status = layout_write_annotations(builder, &layout);
     }
     if (status == ROOST_OK) {
         status = builder->reservation ? install_in_reservation(builder, domain, &layout)

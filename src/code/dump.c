@@ -1,5 +1,6 @@
 /* Listing an installed unit. */
 #include "builder/listing.h"
+#include "code/annotations.h"
 #include "code/store.h"
 #include "meta/describe.h"
 
@@ -27,6 +28,75 @@ static void list_record(listing *out, const roost_code *record)
         text.size = 0;
         describe_frame_row(&text, &row);
         listing_remark(out, position_of(record, pc), REMARK_FRAME, text.text);
+    }
+}
+
+/* A return address may be the end of its section. */
+static roost_position position_after(const roost_code *code, uintptr_t address)
+{
+    const roost_position before = position_of(code, address - 1);
+    return (roost_position){before.section, before.offset + 1};
+}
+
+static void list_safepoints(listing *out, const roost_code *record)
+{
+    roost_safepoint site;
+    for (size_t i = 0; roost_code_safepoint_at(record, i, &site); i++) {
+        listing_site(out,
+                     site.fault_kind == 0 ? position_after(record, site.pc)
+                                          : position_of(record, site.pc),
+                     site.fault_kind);
+        for (size_t j = 0; j < site.root_count; j++) {
+            const roost_root root = roost_safepoint_root(&site, j);
+            listing_root(out, &root);
+        }
+    }
+}
+
+static void list_origins(listing *out, const roost_code *code, const code_unit *unit)
+{
+    bit_table table;
+    const uint32_t count =
+        origin_table_open(&table, unit_table_bytes(unit, TABLE_ORIGINS)) ? table.rows : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const origin_row row = origin_table_row(&table, i);
+        listing_origin(out, position_of(code, unit->block.code + row.cells[ORIGIN_START]),
+                       origin_from_row(row, unit_pool(unit)));
+    }
+}
+
+static void list_clauses(listing *out, const roost_code *code, const code_unit *unit)
+{
+    clause_table table;
+    if (!clause_table_open(&table, unit_table_bytes(unit, TABLE_CLAUSES))) {
+        return;
+    }
+    line text;
+    for (uint32_t number = 1; number <= table.clauses.rows; number++) {
+        const roost_handler handler = unit_handler(unit, &table, number);
+        const uint32_t outer = clause_table_get(&table, number, CLAUSE_OUTER);
+        text.size = 0;
+        line_add(&text, "handler of clause %" PRIu32 ": ", number - 1);
+        describe_clause(&text, handler.kind, handler.type, handler.selector);
+        if (handler.filter != 0) {
+            line_add(&text, " at %#" PRIxPTR, handler.filter);
+        }
+        if (outer != 0) {
+            line_add(&text, ", within clause %" PRIu32, outer - 1);
+        }
+        listing_remark(out, position_of(code, handler.address), REMARK_ANNOTATION, text.text);
+    }
+    for (uint32_t row = 0; row + 1 < table.stretches.rows; row++) {
+        const uint32_t start = bit_table_get(&table.stretches, row, STRETCH_START);
+        const uint32_t innermost = bit_table_get(&table.stretches, row, STRETCH_INNERMOST);
+        if (innermost != 0) {
+            text.size = 0;
+            line_add(&text, "try for %" PRIu32 " bytes: clause %" PRIu32,
+                     bit_table_get(&table.stretches, row + 1, STRETCH_START) - start,
+                     innermost - 1);
+            listing_remark(out, position_of(code, unit->block.code + start), REMARK_ANNOTATION,
+                           text.text);
+        }
     }
 }
 
@@ -74,11 +144,14 @@ roost_status roost_code_dump(const roost_code *code, const roost_dump_options *o
             veneers = record;
         } else {
             list_record(&out, record);
+            list_safepoints(&out, record);
         }
     }
     if (unit) {
         list_relocations(&out, code);
-        listing_notes(&out, unit_notes(unit));
+        list_origins(&out, code, unit);
+        list_clauses(&out, code, unit);
+        listing_notes(&out, unit_table_bytes(unit, TABLE_NOTES));
     }
     for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
         const roost_extent extent = roost_unit_section(code, section);
@@ -92,4 +165,27 @@ roost_status roost_code_dump(const roost_code *code, const roost_dump_options *o
         listing_print(&out, text.text);
     }
     return listing_end(&out);
+}
+
+roost_status roost_code_dump_safepoints(const roost_code *code, FILE *stream)
+{
+    const char *name = roost_code_name(code);
+    roost_safepoint site;
+    for (size_t i = 0; roost_code_safepoint_at(code, i, &site); i++) {
+        print_escaped(stream, (const uint8_t *)name, strlen(name), false);
+        fprintf(stream, "%s+0x%" PRIxPTR, record_kind(code) == ROOST_CODE_COLD ? ".cold" : "",
+                site.pc - code->range.start);
+        if (site.fault_kind != 0) {
+            fprintf(stream, " fault=%" PRIu32, site.fault_kind);
+        }
+        for (size_t j = 0; j < site.root_count; j++) {
+            const roost_root root = roost_safepoint_root(&site, j);
+            line text;
+            text.size = 0;
+            describe_root(&text, &root);
+            fprintf(stream, " %s", text.text);
+        }
+        fputc('\n', stream);
+    }
+    return fflush(stream) != 0 || ferror(stream) ? fail_system("write the safepoints") : ROOST_OK;
 }

@@ -13,19 +13,9 @@ static size_t footprint(const char *name)
     return sizeof(module_record) + strlen(name) + 1;
 }
 
-/* FNV-1a. */
-static uint64_t hash_bytes(uint64_t hash, const uint8_t *bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001b3);
-    }
-    return hash;
-}
-
 static uint64_t hash_of(const module_record *module)
 {
-    const uint64_t hash =
-        hash_bytes(UINT64_C(0xcbf29ce484222325), module->id.bytes, sizeof module->id.bytes);
+    const uint64_t hash = hash_bytes(HASH_SEED, module->id.bytes, sizeof module->id.bytes);
     return hash_bytes(hash, (const uint8_t *)module->name, strlen(module->name));
 }
 

@@ -1,4 +1,5 @@
 /* Making a unit callable and findable, all or nothing. */
+#include "code/embedded.h"
 #include "code/reservation.h"
 #include "code/store.h"
 
@@ -127,6 +128,7 @@ static void link_records(code_store *store, publication *published)
     for (size_t i = 0; i < unit->record_count; i++) {
         link_record(store, published, &published->drafts[i], unit->details[i].record);
     }
+    embedded_add(store, unit);
     published->first = unit->details[0].record;
 }
 
@@ -150,6 +152,7 @@ static void take_ownership(code_store *store, const publication *published)
 {
     if (!published->bytes) {
         store->registered++;
+        store_note_change(store); /* a walk may have known it as native code */
         return;
     }
     if (reservation_of(published)) {

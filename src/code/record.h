@@ -4,12 +4,12 @@
  * needs nothing more, and is called bare. Any other has details, which lie in one block with the
  * rest of its unit:
  *
- *     code_unit | details of each record | embedded values | pool | frame tables | relocations |
- * notes */
+ *     code_unit | details of each record | embedded values | pool | each unit_table */
 #ifndef ROOST_CODE_RECORD_H
 #define ROOST_CODE_RECORD_H
 
-#include "base/buffer.h"
+#include "base/list.h"
+#include "builder/builder.h"
 #include "heap/heap.h"
 #include "index/range_index.h"
 
@@ -38,9 +38,8 @@ struct code_unit {
     uint32_t object_count;
     uint32_t metadata_count;
     uint32_t pool_size;
-    uint32_t frames_size;
-    uint32_t notes_size;
-    size_t relocations_size;
+    uint32_t table_starts[TABLE_COUNT + 1]; /* after the pool */
+    list_link embedding;                    /* see embedded.h */
     code_details details[];
 };
 
@@ -115,25 +114,16 @@ static inline byte_span unit_pool(const code_unit *unit)
     return (byte_span){(const uint8_t *)end, unit->pool_size};
 }
 
-static inline byte_span unit_frames(const code_unit *unit)
+static inline byte_span unit_table_bytes(const code_unit *unit, unit_table table)
 {
-    return (byte_span){unit_pool(unit).bytes + unit->pool_size, unit->frames_size};
-}
-
-static inline byte_span unit_relocations(const code_unit *unit)
-{
-    return (byte_span){unit_frames(unit).bytes + unit->frames_size, unit->relocations_size};
-}
-
-static inline byte_span unit_notes(const code_unit *unit)
-{
-    return (byte_span){unit_relocations(unit).bytes + unit->relocations_size, unit->notes_size};
+    return (byte_span){unit_pool(unit).bytes + unit->pool_size + unit->table_starts[table],
+                       unit->table_starts[table + 1] - unit->table_starts[table]};
 }
 
 /* The frame tables from this record's on. It has one. */
 static inline byte_span details_frame(const code_details *details)
 {
-    const byte_span frames = unit_frames(details->unit);
+    const byte_span frames = unit_table_bytes(details->unit, TABLE_FRAMES);
     return (byte_span){frames.bytes + details->frame - 1, frames.size - (details->frame - 1)};
 }
 

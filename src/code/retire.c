@@ -1,4 +1,5 @@
 /* Unlinking code, and freeing it once its readers have gone. */
+#include "code/embedded.h"
 #include "code/reservation.h"
 #include "code/store.h"
 #include "code/unit.h"
@@ -30,9 +31,13 @@ static void retire_record(code_store *store, const roost_code *record)
 
 void store_retire_unit(code_store *store, const roost_code *record)
 {
-    const code_unit *unit = record_unit(record);
+    code_unit *unit = record_unit(record);
     for (size_t i = 0; i < (unit ? unit->record_count : 1); i++) {
         retire_record(store, unit ? unit->details[i].record : record);
+    }
+    store_note_change(store);
+    if (unit) {
+        embedded_remove(unit);
     }
     if (record->registered) {
         store->registered--;

@@ -7,6 +7,7 @@ roost_status store_init(code_store *store, const roost_runtime_options *options)
     store->count_lookups = options->count_lookups;
     lock_init(&store->lock, &store->allocator);
     counters_init(&store->counters);
+    list_init(&store->embedding);
     domain_init(&store->root, store, NULL, "root");
     return heap_init(&store->heap, options, &store->lock.allocator, &store->counters);
 }

@@ -55,6 +55,7 @@ typedef struct module_table {
 struct code_store {
     range_index index;
     bool count_lookups;
+    _Atomic uint64_t changes; /* that can give an address another meaning: see stack/step_cache.h */
     read_sections readers;
     roost_allocator allocator;
     lock lock;
@@ -62,6 +63,7 @@ struct code_store {
     code_heap heap;
     module_table modules;
     roost_domain root;
+    list_link embedding; /* see embedded.h */
     limbo retired[2];
     uint64_t advances;  /* from one phase to the other */
     uint64_t serial;    /* of the last unit */
@@ -118,6 +120,15 @@ static inline roost_status store_take_locked(code_store *store, const heap_reque
 }
 
 void store_give_back_locked(code_store *store, heap_block block);
+
+/* To be called once the index has been changed. */
+static inline void store_note_change(code_store *store)
+{
+    /* Pairs with the load in walker_init. */
+    atomic_store_explicit(&store->changes,
+                          atomic_load_explicit(&store->changes, memory_order_relaxed) + 1,
+                          memory_order_release);
+}
 
 /* Retires every record of this one's unit. */
 void store_retire_unit(code_store *store, const roost_code *record);

@@ -14,15 +14,14 @@ static uint8_t *put(uint8_t *at, byte_span bytes)
 code_unit *unit_create(const roost_allocator *allocator, heap_block block,
                        const unit_contents *contents)
 {
-    static const uint8_t zeros[POOL_HEADER_SIZE + BIT_TABLE_SLACK];
+    static const uint8_t zeros[POOL_HEADER_SIZE];
     const byte_span pool =
         contents->pool.size != 0 ? contents->pool : (byte_span){zeros, POOL_HEADER_SIZE};
-    const byte_span parts[] = {contents->objects,       contents->metadata,    pool,
-                               contents->frames,        contents->relocations, contents->notes,
-                               {zeros, BIT_TABLE_SLACK}};
-    size_t footprint = sizeof(code_unit) + contents->draft_count * sizeof(code_details);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        footprint += parts[i].size;
+    size_t footprint = sizeof(code_unit) + contents->draft_count * sizeof(code_details) +
+                       contents->objects.size + contents->metadata.size + pool.size +
+                       BIT_TABLE_SLACK;
+    for (size_t i = 0; i < TABLE_COUNT; i++) {
+        footprint += contents->tables[i].size;
     }
     code_unit *unit = allocate(allocator, footprint);
     if (!unit) {
@@ -35,10 +34,7 @@ code_unit *unit_create(const roost_allocator *allocator, heap_block block,
                         .section_sizes[ROOST_SECTION_INSTRUCTIONS] = block.code_size,
                         .object_count = (uint32_t)(contents->objects.size / sizeof(uintptr_t)),
                         .metadata_count = (uint32_t)(contents->metadata.size / sizeof(uintptr_t)),
-                        .pool_size = (uint32_t)pool.size,
-                        .frames_size = (uint32_t)contents->frames.size,
-                        .notes_size = (uint32_t)contents->notes.size,
-                        .relocations_size = contents->relocations.size};
+                        .pool_size = (uint32_t)pool.size};
     for (size_t i = 0; i < contents->draft_count; i++) {
         const record_draft *draft = &contents->drafts[i];
         unit->details[i] = (code_details){unit,
@@ -50,9 +46,12 @@ code_unit *unit_create(const roost_allocator *allocator, heap_block block,
                                           draft->described.kind};
     }
     uint8_t *at = (uint8_t *)(unit->details + unit->record_count);
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        at = put(at, parts[i]);
+    at = put(put(put(at, contents->objects), contents->metadata), pool);
+    for (size_t i = 0; i < TABLE_COUNT; i++) {
+        at = put(at, contents->tables[i]);
+        unit->table_starts[i + 1] = unit->table_starts[i] + (uint32_t)contents->tables[i].size;
     }
+    memset(at, 0, BIT_TABLE_SLACK);
     return unit;
 }
 
@@ -106,7 +105,7 @@ void roost_relocations_begin(const roost_code *code, roost_relocation_iterator *
     relocation_cursor cursor = {0};
     if (record_details(code)) {
         const code_unit *unit = record_details(code)->unit;
-        cursor = (relocation_cursor){unit_relocations(unit),
+        cursor = (relocation_cursor){unit_table_bytes(unit, TABLE_RELOCATIONS),
                                      relocation_context_at(unit->block.code), unit_embedded(unit)};
     }
     memcpy(iterator, &cursor, sizeof cursor);

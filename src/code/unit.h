@@ -10,10 +10,8 @@ typedef struct unit_contents {
     size_t draft_count;
     byte_span objects; /* words */
     byte_span metadata;
-    byte_span pool; /* may be empty */
-    byte_span frames;
-    byte_span relocations;
-    byte_span notes;
+    byte_span pool;                /* may be empty */
+    byte_span tables[TABLE_COUNT]; /* under 4 GiB in all */
 } unit_contents;
 
 /* Returns NULL for lack of memory. Until the caller says otherwise, all of the block's code is

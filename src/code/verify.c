@@ -2,9 +2,12 @@
 #include "arch/field.h"
 #include "code/reservation.h"
 #include "code/store.h"
+#include "meta/clause_table.h"
 #include "meta/frame_table.h"
 #include "meta/notes.h"
+#include "meta/origin_table.h"
 #include "meta/relocation_stream.h"
+#include "meta/safepoint_table.h"
 
 /* What the domains' records add up to. */
 typedef struct totals {
@@ -47,7 +50,13 @@ static bool field_is_intact(const code_unit *unit, const roost_relocation *reloc
 
 static const char *fault_in_unit(const code_unit *unit)
 {
-    byte_reader reader = reader_over(unit_relocations(unit));
+    const size_t size = unit->block.code_size;
+    if (!safepoint_table_verify(unit_table_bytes(unit, TABLE_SAFEPOINTS), size) ||
+        !origin_table_verify(unit_table_bytes(unit, TABLE_ORIGINS), size, unit_pool(unit)) ||
+        !clause_table_verify(unit_table_bytes(unit, TABLE_CLAUSES), size, unit->metadata_count)) {
+        return "has damaged safepoints, origins or clauses";
+    }
+    byte_reader reader = reader_over(unit_table_bytes(unit, TABLE_RELOCATIONS));
     relocation_context context = relocation_context_at(unit->block.code);
     while (reader.left != 0) {
         roost_relocation relocation;
@@ -56,7 +65,7 @@ static const char *fault_in_unit(const code_unit *unit)
             return "disagrees with its relocations";
         }
     }
-    reader = reader_over(unit_notes(unit));
+    reader = reader_over(unit_table_bytes(unit, TABLE_NOTES));
     for (note found; note_read(&reader, &found);) {
         reader.failed |= found.position.offset > unit->section_sizes[found.position.section];
     }
@@ -75,7 +84,7 @@ static const char *fault_in_details(const roost_code *record)
     if (!description_verify(unit_pool(unit), details->name, details->attachments)) {
         return "has a damaged name or attachments";
     }
-    if (details->frame != 0 && (details->frame > unit->frames_size ||
+    if (details->frame != 0 && (details->frame > unit_table_bytes(unit, TABLE_FRAMES).size ||
                                 !frame_table_verify(details_frame(details), record->range.size))) {
         return "has damaged frame rules";
     }

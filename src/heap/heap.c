@@ -365,15 +365,29 @@ void heap_free(code_heap *heap, heap_block block)
     chunk_erase(chunk, block.data, block.data_size);
 }
 
-roost_status heap_write(code_heap *heap, uintptr_t address, const uint8_t *bytes, size_t size)
+void heap_synchronise(code_heap *heap)
 {
-    const roost_status status = chunk_write(chunk_holding(heap, address), address, bytes, size);
-    if (status == ROOST_OK && (!ARCH_COHERENT_FETCH || heap->barrier_due)) {
+    if (heap->barrier_due) {
         barrier_synchronise_cores();
         counters_raise(heap->counters, COUNTER_HEAP_BARRIERS, 1);
         heap->barrier_due = false;
     }
+}
+
+roost_status heap_write(code_heap *heap, uintptr_t address, const uint8_t *bytes, size_t size)
+{
+    const roost_status status = chunk_write(chunk_holding(heap, address), address, bytes, size);
+    if (status == ROOST_OK) {
+        heap->barrier_due |= !ARCH_COHERENT_FETCH;
+        heap_synchronise(heap);
+    }
     return status;
+}
+
+roost_status heap_patch(code_heap *heap, uintptr_t address, const uint8_t *bytes, size_t size)
+{
+    heap->barrier_due = true;
+    return chunk_write(chunk_holding(heap, address), address, bytes, size);
 }
 
 void heap_erase(code_heap *heap, uintptr_t address, size_t size)

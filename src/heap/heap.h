@@ -72,6 +72,10 @@ void heap_free(code_heap *heap, heap_block block);
 /* Writes code that is not running. When this returns, any thread may run it. */
 roost_status heap_write(code_heap *heap, uintptr_t address, const uint8_t *bytes, size_t size);
 
+/* Changes code that has run, but is not running. No thread may run it before heap_synchronise. */
+roost_status heap_patch(code_heap *heap, uintptr_t address, const uint8_t *bytes, size_t size);
+void heap_synchronise(code_heap *heap);
+
 /* Fills part of a block's code with traps, so that it can be written again. */
 void heap_erase(code_heap *heap, uintptr_t address, size_t size);
 

@@ -4,6 +4,7 @@
 #include "arch/arch.h"
 #include "arch/field.h"
 #include "base/numbers.h"
+#include "meta/frame_machine.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -55,12 +56,14 @@ static void add_place(line *out, roost_frame_rule rule)
 
 void describe_frame_rule(line *out, roost_frame_rule rule)
 {
-    static const char *const words[] = {[ROOST_FRAME_ENTRY] = "entry",
-                                        [ROOST_FRAME_REMEMBER] = "remember",
-                                        [ROOST_FRAME_RESTORE] = "restore",
-                                        [ROOST_FRAME_UNWALKABLE] = "unwalkable"};
+    static const char *const words[] = {
+        [ROOST_FRAME_ENTRY] = "entry",     [ROOST_FRAME_REMEMBER] = "remember",
+        [ROOST_FRAME_RESTORE] = "restore", [ROOST_FRAME_UNWALKABLE] = "unwalkable",
+        [FRAME_RESET] = "entry",           [FRAME_LINKAGE_CFA] = "unwalkable"};
     if (words[rule.operation]) {
         line_add(out, "%s", words[rule.operation]);
+    } else if (rule.operation == ROOST_FRAME_ARGUMENTS) {
+        line_add(out, "arguments=%" PRId32, rule.offset);
     } else if (rule.operation == ROOST_FRAME_SIGNED) {
         line_add(out, "%s", rule.offset != 0 ? "signed" : "unsigned");
     } else if (rule.operation == ROOST_FRAME_CFA || rule.operation == ROOST_FRAME_CFA_INDIRECT) {
@@ -85,6 +88,9 @@ void describe_frame_row(line *out, const roost_frame_row *row)
         describe_frame_rule(out, row->saves[i]);
     }
     line_add(out, "%s", row->return_address_signed ? " signed" : "");
+    if (row->arguments != 0) {
+        line_add(out, " arguments=%" PRIu32, row->arguments);
+    }
 }
 
 void describe_relocation(line *out, roost_field field, roost_target target, bool installed)
@@ -99,6 +105,43 @@ void describe_relocation(line *out, roost_field field, roost_target target, bool
     }
     if (target.addend != 0) {
         line_add(out, "%+" PRId64, target.addend);
+    }
+}
+
+static void add_root_place(line *out, roost_place place)
+{
+    const roost_frame_operation operations[] = {ROOST_FRAME_MOVED, ROOST_FRAME_SAVED_AT,
+                                                ROOST_FRAME_SAVED};
+    add_place(out, (roost_frame_rule){operations[place.kind], 0, place.reg, place.offset});
+}
+
+void describe_root(line *out, const roost_root *root)
+{
+    static const char *const kinds[] = {"",        ":compressed", ":tagged",
+                                        ":offset", ":derived",    ":interior"};
+    add_root_place(out, root->place);
+    line_add(out, "%s", kinds[root->kind]);
+    if (root->kind == ROOST_ROOT_OFFSET) {
+        line_add(out, "(%" PRId32 ")", root->offset);
+    } else if (root->kind == ROOST_ROOT_DERIVED) {
+        line_add(out, "(");
+        add_root_place(out, root->base);
+        line_add(out, ")");
+    }
+    if (root->id != 0) {
+        line_add(out, "#%" PRIu32, root->id);
+    }
+}
+
+void describe_clause(line *out, roost_clause_kind kind, uintptr_t type, uint32_t selector)
+{
+    static const char *const kinds[] = {"catch", "filter", "finally", "fault"};
+    line_add(out, "%s", kinds[kind]);
+    if (type != 0) {
+        line_add(out, " type %#" PRIxPTR, type);
+    }
+    if (selector != 0) {
+        line_add(out, " selector %" PRIu32, selector);
     }
 }
 

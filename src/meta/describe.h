@@ -1,7 +1,8 @@
-/* Frame rules and relocations as text, for dumps. */
+/* Metadata as text, for dumps and messages. */
 #ifndef ROOST_META_DESCRIBE_H
 #define ROOST_META_DESCRIBE_H
 
+#include <roost/exception.h>
 #include <roost/frame.h>
 #include <roost/unit.h>
 
@@ -18,6 +19,11 @@ void describe_frame_row(line *out, const roost_frame_row *row);
 
 /* If `installed`, the value of an internal target is an address instead of a label. */
 void describe_relocation(line *out, roost_field field, roost_target target, bool installed);
+
+void describe_root(line *out, const roost_root *root);
+
+/* Its kind, type and selector, but no addresses. */
+void describe_clause(line *out, roost_clause_kind kind, uintptr_t type, uint32_t selector);
 
 const char *section_name(roost_section section);
 const char *code_kind_name(roost_code_kind kind);

@@ -33,6 +33,12 @@ static roost_status pool_add(buffer *pool, const roost_allocator *allocator, siz
     return ROOST_OK;
 }
 
+roost_status pool_add_string(buffer *pool, const roost_allocator *allocator, const char *text,
+                             uint32_t *offset)
+{
+    return pool_add(pool, allocator, 1, text, strlen(text) + 1, offset);
+}
+
 static roost_status check_attachments(const roost_attachment *attachments, uint32_t count)
 {
     if (!attachments) {
@@ -88,7 +94,7 @@ roost_status description_write(buffer *pool, const roost_allocator *allocator,
     }
     *described = (description){.method = given.method, .user = given.user, .kind = given.kind};
     if (given.name && given.name[0] != '\0') {
-        status = pool_add(pool, allocator, 1, given.name, strlen(given.name) + 1, &described->name);
+        status = pool_add_string(pool, allocator, given.name, &described->name);
     }
     if (status == ROOST_OK && given.attachment_count != 0) {
         status = write_attachments(pool, allocator, &given, &described->attachments);

@@ -25,6 +25,9 @@ typedef struct description {
 roost_status description_write(buffer *pool, const roost_allocator *allocator,
                                const roost_code_info *info, description *described);
 
+roost_status pool_add_string(buffer *pool, const roost_allocator *allocator, const char *text,
+                             uint32_t *offset);
+
 /* `list` is the pool plus the offset of a description's attachments. */
 const void *attachment_find(const uint8_t *list, uint32_t type, size_t *size);
 

@@ -1,7 +1,8 @@
 /* The frame rules of one function, as two bit tables:
  *
- *     rows     start  flags  CFA base  CFA offset  low mask  high mask      ascending by start
- *     saves    operation  register  base  offset                            each distinct one once
+ *     rows     start  flags  CFA base  CFA offset  low mask  high mask  arguments    ascending by
+ * start saves    operation  register  base  offset                                     each
+ * distinct one once
  *
  * Bit n of a row's mask says that save n is in force. The first row starts at zero, and each lasts
  * until the next. Offsets are zigzag-coded. */
@@ -19,6 +20,7 @@ typedef enum frame_row_column {
     FRAME_ROW_OFFSET,
     FRAME_ROW_LOW_MASK,
     FRAME_ROW_HIGH_MASK,
+    FRAME_ROW_ARGUMENTS,
     FRAME_ROW_COLUMNS
 } frame_row_column;
 
@@ -40,6 +42,12 @@ typedef struct frame_table {
     bit_table rows;
     bit_table saves;
 } frame_table;
+
+/* Sets all of a row but its extent, and gives it no saves. */
+void frame_row_set(roost_frame_row *row, uint32_t flags, uint32_t base, int32_t offset,
+                   uint32_t arguments);
+
+roost_frame_rule frame_save_from_cells(const uint32_t *cells);
 
 /* Returns false if the table is damaged. */
 bool frame_table_open(frame_table *table, byte_span bytes);

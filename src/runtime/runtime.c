@@ -1,30 +1,36 @@
 /* Creating and destroying a runtime, and carrying it across fork(). */
 #include "base/options.h"
-#include "code/store.h"
 #include "os/fork.h"
+#include "stack/world.h"
 
 #include <assert.h>
 
 struct roost_runtime {
     code_store store;
+    world world;
     fork_watcher watcher;
 };
 
-static_assert(offsetof(roost_runtime, store) == 0, "store_of relies on this");
+static_assert(offsetof(roost_runtime, store) == 0 &&
+                  offsetof(roost_runtime, world) == offsetof(store_and_world, world),
+              "store_of and world_of rely on this");
 
-/* Holding the lock across the fork gives the child a store that nobody is halfway through. */
+/* Holding the locks across the fork gives the child a runtime that nobody is halfway through. */
 static void follow_fork(fork_watcher *watcher, fork_stage stage)
 {
-    code_store *store = &CONTAINER_OF(watcher, roost_runtime, watcher)->store;
+    roost_runtime *runtime = CONTAINER_OF(watcher, roost_runtime, watcher);
     if (stage == FORK_PREPARE) {
-        lock_acquire(&store->lock);
+        pthread_mutex_lock(&runtime->world.mutex);
+        lock_acquire(&runtime->store.lock);
         return;
     }
-    heap_freeze(&store->heap);
+    heap_freeze(&runtime->store.heap);
     if (stage == FORK_IN_CHILD) {
-        read_sections_reset_in_child(&store->readers);
+        read_sections_reset_in_child(&runtime->store.readers);
+        world_reset_in_child(runtime);
     }
-    lock_release(&store->lock);
+    lock_release(&runtime->store.lock);
+    pthread_mutex_unlock(&runtime->world.mutex);
 }
 
 static roost_status read_options(const roost_runtime_options *options, roost_runtime_options *given)
@@ -57,6 +63,7 @@ roost_status roost_runtime_create(const roost_runtime_options *options, roost_ru
         return fail_memory();
     }
     fresh->watcher.notify = follow_fork;
+    world_init(&fresh->world, &given);
     status = store_init(&fresh->store, &given);
     if (status == ROOST_OK) {
         status = fork_watch(&fresh->watcher);
@@ -77,6 +84,7 @@ void roost_runtime_destroy(roost_runtime *runtime)
     }
     const roost_allocator allocator = runtime->store.allocator;
     fork_unwatch(&runtime->watcher);
+    world_destroy(runtime);
     store_destroy(&runtime->store);
     release(&allocator, runtime, sizeof *runtime);
 }

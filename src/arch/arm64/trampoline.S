@@ -1,28 +1,11 @@
 /* The path from an unbound entry to its resolver and on to the callee. The entry's stub leaves the
  * lazy_cell in x16. */
+#include "assembly.inc"
+
     .arch armv8-a+sve
 
 #define CELL_RESOLVE 24
 #define FRAME 176 /* x29, x30, x0-x15, x18, the flags, the floating-point status, padding */
-
-#define bti_c hint 34
-#define paciasp hint 25
-#define autiasp hint 29
-
-.macro function name
-    .globl \name
-    .hidden \name
-    .type \name, %function
-    .p2align 4
-\name:
-    .cfi_startproc
-    bti_c
-.endm
-
-.macro end name
-    .cfi_endproc
-    .size \name, . - \name
-.endm
 
 /* Each of these stores or loads a register file, as `op` says. */
 .macro general op
@@ -118,7 +101,6 @@ function \name
 end \name
 .endm
 
-    .text
 trampoline trampoline_neon, save_neon, restore_neon
 trampoline trampoline_sve, save_sve, restore_sve
 
@@ -130,12 +112,3 @@ function arch_return_zero
     .endr
     ret
 end arch_return_zero
-
-/* Without this note, linking Roost would switch BTI and pointer authentication off. */
-    .section .note.gnu.property, "a"
-    .p2align 3
-    .word 4, 16, 5 /* sizes of name and descriptor; NT_GNU_PROPERTY_TYPE_0 */
-    .asciz "GNU"
-    .word 0xc0000000, 4, 3, 0 /* GNU_PROPERTY_AARCH64_FEATURE_1_AND: BTI and PAC */
-
-    .section .note.GNU-stack, "", %progbits

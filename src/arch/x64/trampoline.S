@@ -2,25 +2,10 @@
  *
  * The entry's stub leaves the lazy_cell in r11 and the caller's r11 just below the stack pointer.
  * The trampoline leaves by a jump, not a return, so a shadow stack stays balanced. */
-#include <cet.h>
+#include "assembly.inc"
 
 #define CELL_RESOLVE 24
 #define XSAVE_HEADER 512
-
-.macro function name
-    .globl \name
-    .hidden \name
-    .type \name, @function
-    .p2align 4
-\name:
-    .cfi_startproc
-    _CET_ENDBR
-.endm
-
-.macro end name
-    .cfi_endproc
-    .size \name, . - \name
-.endm
 
 .macro select_components
     mov vector_state_mask(%rip), %eax
@@ -73,7 +58,6 @@ function \name
 end \name
 .endm
 
-    .text
 trampoline trampoline_fxsave, fxsave64, fxrstor64
 trampoline trampoline_xsave, xsave64, xrstor64
 trampoline trampoline_xsavec, xsavec64, xrstor64
@@ -85,5 +69,3 @@ function arch_return_zero
     xorps %xmm1, %xmm1
     ret
 end arch_return_zero
-
-    .section .note.GNU-stack, "", @progbits

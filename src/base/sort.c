@@ -1,0 +1,47 @@
+/* Heapsort, after a look for words that are in order already. */
+#include "base/sort.h"
+
+static void sift_down(uint64_t *words, size_t count, size_t at, uint64_t word)
+{
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && words[child + 1] > words[child];
+        if (words[child] <= word) {
+            break;
+        }
+        words[at] = words[child];
+    }
+    words[at] = word;
+}
+
+void sort_words(uint64_t *words, size_t count)
+{
+    size_t ordered = 1;
+    while (ordered < count && words[ordered - 1] <= words[ordered]) {
+        ordered++;
+    }
+    if (ordered >= count) {
+        return;
+    }
+    for (size_t at = count / 2; at-- != 0;) {
+        sift_down(words, count, at, words[at]);
+    }
+    while (--count != 0) {
+        const uint64_t last = words[count];
+        words[count] = words[0];
+        sift_down(words, count, 0, last);
+    }
+}
+
+size_t words_below(const uint64_t *words, size_t count, uint64_t value)
+{
+    size_t low = 0;
+    while (low < count) {
+        const size_t middle = low + (count - low) / 2;
+        if (words[middle] < value) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}

@@ -1,0 +1,64 @@
+/* Safepoints, origins and clauses as a client gives them, until a commit makes tables of them. */
+#ifndef ROOST_BUILDER_ANNOTATIONS_H
+#define ROOST_BUILDER_ANNOTATIONS_H
+
+#include "base/buffer.h"
+#include "base/map.h"
+#include "meta/origin_table.h"
+
+#include <roost/exception.h>
+
+typedef struct builder_site {
+    uint32_t site; /* as in safepoint_table.h, but in its section */
+    uint32_t fault_kind;
+    size_t first_root;
+    size_t root_count;
+} builder_site;
+
+typedef struct builder_live_range {
+    roost_range range;
+    roost_root root;
+} builder_live_range;
+
+typedef struct builder_clause {
+    roost_clause_kind kind;
+    uint32_t selector;
+    uint32_t type; /* its index among the metadata plus one, or zero */
+    roost_position handler;
+    roost_position filter;
+    size_t first_range;
+    size_t range_count;
+} builder_clause;
+
+/* The arrays of a builder's annotations. Those that are for each section are in order of offset. */
+typedef enum annotation_array {
+    ANNOTATION_SITES, /* of builder_site, for each section */
+    ANNOTATION_ORIGINS = ANNOTATION_SITES + ROOST_SECTION_COUNT, /* of origin_row, likewise */
+    ANNOTATION_ROOTS = ANNOTATION_ORIGINS + ROOST_SECTION_COUNT,
+    ANNOTATION_LIVE_RANGES,
+    ANNOTATION_CLAUSES,
+    ANNOTATION_CLAUSE_RANGES,
+    ANNOTATION_ARRAY_COUNT
+} annotation_array;
+
+typedef struct annotations {
+    bool any;
+    buffer arrays[ANNOTATION_ARRAY_COUNT];
+    map files; /* from the hash of a name to its offset in the pool */
+} annotations;
+
+void annotations_clear(annotations *all, const roost_allocator *allocator);
+void annotations_release(annotations *all, const roost_allocator *allocator);
+
+/* The offset that a client named a site by. */
+static inline uint32_t site_position(uint32_t site, uint32_t fault_kind)
+{
+    return fault_kind == 0 ? site + 1 : site;
+}
+
+static inline const char *site_name(uint32_t fault_kind)
+{
+    return fault_kind == 0 ? "safepoint" : "fault site";
+}
+
+#endif

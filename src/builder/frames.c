@@ -1,0 +1,136 @@
+/* Collecting frame rules: one by one, from a preset, or from DWARF. */
+#include "builder/builder.h"
+
+#include "arch/context.h"
+#include "base/options.h"
+#include "meta/cfi.h"
+#include "meta/describe.h"
+#include "meta/frame_writer.h"
+
+#define STANDARD_FRAME_SIZE 16
+
+/* Whether rules can be added for these bytes. If not, that is the builder's error. */
+static bool accepts_rules(roost_builder *builder, roost_position position, size_t size)
+{
+    if (!builder_holds(builder, position, size)) {
+        return false;
+    }
+    const buffer *rules = &builder->sections[position.section].frame_rules;
+    if (!section_is_code(position.section)) {
+        builder_fail(builder, roost_fail(ROOST_ERROR_ARGUMENT, "the %s section has no frames",
+                                         section_name(position.section)));
+    } else if (rules->size != 0 && BUFFER_LAST(placed_rule, rules).offset > position.offset) {
+        builder_fail(builder, roost_fail(ROOST_ERROR_ARGUMENT,
+                                         "the frame rule at offset %u comes after a later one",
+                                         position.offset));
+    }
+    builder->touched |= 1U << position.section;
+    return builder->status == ROOST_OK;
+}
+
+static inline void add_rule(roost_builder *builder, roost_position position, roost_frame_rule rule)
+{
+    placed_rule *added = BUFFER_PUSH(placed_rule, &builder->sections[position.section].frame_rules,
+                                     builder->allocator);
+    if (builder_had_memory(builder, added)) {
+        *added = (placed_rule){position.offset, rule};
+    }
+}
+
+void roost_builder_frame_rule(roost_builder *builder, roost_position position,
+                              roost_frame_rule rule)
+{
+    if (!accepts_rules(builder, position, 0)) {
+        return;
+    }
+    if ((unsigned)rule.operation > ROOST_FRAME_ARGUMENTS) {
+        builder_fail(builder, roost_fail(ROOST_ERROR_ARGUMENT, "there is no frame operation %d",
+                                         (int)rule.operation));
+    } else if (rule.reg > ROOST_MAX_REGISTER || rule.base > ROOST_MAX_REGISTER) {
+        builder_fail(builder, roost_fail(ROOST_ERROR_LIMIT,
+                                         "a frame rule names register %zu; the highest is %d",
+                                         size_max(rule.reg, rule.base), ROOST_MAX_REGISTER));
+    } else if (rule.operation == ROOST_FRAME_ARGUMENTS && rule.offset < 0) {
+        builder_fail(builder, roost_fail(ROOST_ERROR_ARGUMENT,
+                                         "the frame rule at offset %u has %d bytes of arguments",
+                                         position.offset, rule.offset));
+    } else {
+        add_rule(builder, position, rule);
+    }
+}
+
+static void add_standard_frame(roost_builder *builder, roost_position position, uint16_t base)
+{
+    const roost_frame_rule rules[] = {
+        {.operation = ROOST_FRAME_ENTRY},
+        {ROOST_FRAME_CFA, 0, base, STANDARD_FRAME_SIZE},
+        {ROOST_FRAME_SAVED, ARCH_RETURN_ADDRESS, 0, -STANDARD_FRAME_SIZE / 2},
+        {ROOST_FRAME_SAVED, ARCH_FRAME_POINTER, 0, -STANDARD_FRAME_SIZE}};
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        add_rule(builder, position, rules[i]);
+    }
+}
+
+void roost_builder_frame_preset(roost_builder *builder, roost_position position,
+                                roost_frame_preset preset)
+{
+    static const uint32_t steps[] = ARCH_PROLOGUE_STEPS;
+    if (!accepts_rules(builder, position, preset == ROOST_PRESET_PROLOGUE ? steps[1] : 0)) {
+        return;
+    }
+    if (preset == ROOST_PRESET_PROLOGUE) {
+        add_rule(builder, position, (roost_frame_rule){.operation = ROOST_FRAME_ENTRY});
+        add_standard_frame(builder, (roost_position){position.section, position.offset + steps[0]},
+                           ARCH_STACK_POINTER);
+        add_standard_frame(builder, (roost_position){position.section, position.offset + steps[1]},
+                           ARCH_FRAME_POINTER);
+    } else if (preset == ROOST_PRESET_INSIDE) {
+        add_standard_frame(builder, position, ARCH_FRAME_POINTER);
+    } else if (preset == ROOST_PRESET_OUTSIDE) {
+        add_rule(builder, position, (roost_frame_rule){.operation = ROOST_FRAME_ENTRY});
+    } else {
+        builder_fail(builder,
+                     roost_fail(ROOST_ERROR_ARGUMENT, "there is no frame preset %d", (int)preset));
+    }
+}
+
+typedef struct translation {
+    roost_builder *builder;
+    roost_position start;
+    uint64_t skip;
+} translation;
+
+/* Rules for the bytes that are skipped all hold from the start. */
+static void add_translated(void *user, uint64_t offset, roost_frame_rule rule)
+{
+    const translation *to = user;
+    const uint32_t distance = offset > to->skip ? (uint32_t)(offset - to->skip) : 0;
+    add_rule(to->builder, (roost_position){to->start.section, to->start.offset + distance}, rule);
+}
+
+void roost_builder_frame_cfi(roost_builder *builder, roost_position position, size_t size,
+                             const roost_cfi *cfi)
+{
+    if (!accepts_rules(builder, position, size)) {
+        return;
+    }
+    roost_cfi given;
+    roost_status status = OPTIONS_READ(roost_cfi, &given, cfi);
+    if (status == ROOST_OK &&
+        (given.skip > ROOST_MAX_RANGE_SIZE || (!given.initial && given.initial_size != 0) ||
+         (!given.instructions && given.size != 0))) {
+        status = roost_fail(ROOST_ERROR_ARGUMENT,
+                            "the CFI for offset %u lacks its bytes, or skips more than 4 GiB",
+                            position.offset);
+    }
+    if (status != ROOST_OK) {
+        builder_fail(builder, status);
+    } else if (size != 0) {
+        const cfi_program program = {{given.initial, given.initial_size},
+                                     {given.instructions, given.size},
+                                     given.code_factor,
+                                     given.data_factor};
+        cfi_translate(&program, given.skip + size, add_translated,
+                      &(translation){builder, position, given.skip});
+    }
+}

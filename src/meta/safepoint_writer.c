@@ -1,0 +1,221 @@
+/* A site's roots are sorted by place, which brings repeats and overlaps together and lets a derived
+ * root find its base. */
+#include "meta/safepoint_writer.h"
+
+#include "base/error.h"
+#include "base/sort.h"
+#include "meta/describe.h"
+#include "meta/safepoint_table.h"
+
+#define NUMBER_BITS 23 /* of a word in `order`, below its place's key */
+
+/* The roots of the site that is being added. */
+typedef struct site_roots {
+    const roost_root *roots;
+    const uint64_t *order;
+    uint32_t *indexes; /* in that order */
+    size_t count;
+} site_roots;
+
+/* Fields that do not matter to a place are left out. Neighbouring slots have neighbouring keys. */
+static uint64_t key_of(roost_place place)
+{
+    const uint64_t reg = place.kind == ROOST_PLACE_FRAME ? 0 : place.reg;
+    const int64_t offset = place.kind == ROOST_PLACE_REGISTER ? 0 : place.offset;
+    return (uint64_t)place.kind << 39 | reg << 33 | (uint64_t)(offset - INT32_MIN);
+}
+
+static const roost_root *root_at(const site_roots *site, size_t position)
+{
+    return &site->roots[site->order[position] & low_bits(NUMBER_BITS)];
+}
+
+static roost_status fail_root(const roost_root *root, const char *fault)
+{
+    line text;
+    text.size = 0;
+    describe_root(&text, root);
+    return roost_fail(ROOST_ERROR_ARGUMENT, "its root %s %s", text.text, fault);
+}
+
+static bool intern(safepoint_writer *writer, const roost_root *root, uint32_t extra,
+                   uint32_t *index)
+{
+    const roost_place place = root->place;
+    uintptr_t first;
+    uintptr_t second;
+    uintptr_t found;
+    if (!word_set_add(&writer->halves, writer->allocator, key_of(place) << 8 | root->kind,
+                      &first) ||
+        !word_set_add(&writer->halves, writer->allocator, (uint64_t)extra << 32 | root->id,
+                      &second) ||
+        !word_set_add(&writer->pairs, writer->allocator, first << 32 | second, &found)) {
+        return false;
+    }
+    *index = (uint32_t)found;
+    const uint32_t cells[ROOT_COLUMNS] = {
+        root->kind << ROOT_KIND_SHIFT | place.kind, place.kind == ROOST_PLACE_FRAME ? 0 : place.reg,
+        place.kind == ROOST_PLACE_REGISTER ? 0 : (uint32_t)zigzag_encode(place.offset / PLACE_STEP),
+        extra, root->id};
+    return found < writer->roots.size / sizeof cells ||
+           buffer_append(&writer->roots, writer->allocator, cells, sizeof cells);
+}
+
+static roost_status intern_underived(safepoint_writer *writer, const site_roots *site)
+{
+    for (size_t i = 0; i < site->count; i++) {
+        const roost_root *root = root_at(site, i);
+        const uint32_t extra =
+            root->kind == ROOST_ROOT_OFFSET ? (uint32_t)zigzag_encode(root->offset) : 0;
+        if (root->kind != ROOST_ROOT_DERIVED && !intern(writer, root, extra, &site->indexes[i])) {
+            return fail_memory();
+        }
+    }
+    return ROOST_OK;
+}
+
+static roost_status intern_derived(safepoint_writer *writer, const site_roots *site)
+{
+    for (size_t i = 0; i < site->count; i++) {
+        const roost_root *root = root_at(site, i);
+        if (root->kind != ROOST_ROOT_DERIVED) {
+            continue;
+        }
+        const size_t base =
+            words_below(site->order, site->count, key_of(root->base) << NUMBER_BITS);
+        if (base == site->count || site->order[base] >> NUMBER_BITS != key_of(root->base) ||
+            !root_is_base(root_at(site, base)->kind)) {
+            return fail_root(
+                root, "has a base that is not a root there, or not one that holds an object");
+        }
+        if (!intern(writer, root, site->indexes[base], &site->indexes[i])) {
+            return fail_memory();
+        }
+    }
+    return ROOST_OK;
+}
+
+static bool is_repeat(const roost_root *a, const roost_root *b)
+{
+    return a->kind == b->kind && key_of(a->place) == key_of(b->place) &&
+           (a->kind != ROOST_ROOT_OFFSET || a->offset == b->offset) &&
+           (a->kind != ROOST_ROOT_DERIVED || key_of(a->base) == key_of(b->base));
+}
+
+/* Fills `order` with the distinct roots by place. Of repeats, the first given stays. */
+static roost_status put_in_order(safepoint_writer *writer, site_roots *site)
+{
+    if (site->count >> NUMBER_BITS != 0) {
+        return roost_fail(ROOST_ERROR_LIMIT, "it has more than %d roots", ROOST_MAX_ROOTS);
+    }
+    writer->order.size = 0;
+    writer->indexes.size = 0;
+    if (!buffer_reserve(&writer->order, writer->allocator, site->count * sizeof(uint64_t)) ||
+        !buffer_reserve(&writer->indexes, writer->allocator,
+                        (site->count + 1) * sizeof(uint32_t))) {
+        return fail_memory();
+    }
+    uint64_t *order = BUFFER_ITEMS(uint64_t, &writer->order);
+    site->order = order;
+    site->indexes = BUFFER_ITEMS(uint32_t, &writer->indexes) + 1; /* room for the count */
+    for (size_t i = 0; i < site->count; i++) {
+        order[i] = key_of(site->roots[i].place) << NUMBER_BITS | i;
+    }
+    sort_words(order, site->count);
+
+    size_t kept = site->count != 0;
+    for (size_t i = 1; i < site->count; i++) {
+        const roost_root *previous = root_at(site, kept - 1);
+        if (key_of(previous->place) + root_size(previous->kind) <= order[i] >> NUMBER_BITS) {
+            order[kept++] = order[i];
+        } else if (!is_repeat(previous, root_at(site, i))) {
+            return fail_root(root_at(site, i), "overlaps another");
+        }
+    }
+    site->count = kept;
+    return kept <= ROOST_MAX_ROOTS
+               ? ROOST_OK
+               : roost_fail(ROOST_ERROR_LIMIT, "it has more than %d roots", ROOST_MAX_ROOTS);
+}
+
+/* `list` starts with its count. */
+static bool intern_list(safepoint_writer *writer, const uint32_t *list, uint32_t *row)
+{
+    const size_t size = (list[0] + 1) * sizeof *list;
+    const uint64_t hash = hash_bytes(HASH_SEED, (const uint8_t *)list, size);
+    const uintptr_t known = map_get(&writer->list_starts, hash);
+    const uint32_t *lists = BUFFER_ITEMS(uint32_t, &writer->lists);
+    if (known != 0 && lists[known - 1] == list[0] && memcmp(lists + known - 1, list, size) == 0) {
+        *row = (uint32_t)(known - 1);
+        return true;
+    }
+    *row = (uint32_t)BUFFER_COUNT(uint32_t, &writer->lists);
+    return buffer_append(&writer->lists, writer->allocator, list, size) &&
+           (known != 0 ||
+            map_add(&writer->list_starts, writer->allocator, hash, (uintptr_t)*row + 1));
+}
+
+roost_status safepoint_writer_add(safepoint_writer *writer, uint32_t site, uint32_t fault_kind,
+                                  const roost_root *roots, size_t count)
+{
+    if (writer->lists.size > ROOST_MAX_UNIT_SIZE) {
+        return fail(ROOST_ERROR_LIMIT, "the unit's lists of roots are past the limit of 1 GiB");
+    }
+    site_roots gathered = {.roots = roots, .count = count};
+    roost_status status = put_in_order(writer, &gathered);
+    if (status == ROOST_OK) {
+        status = intern_underived(writer, &gathered);
+    }
+    if (status == ROOST_OK) {
+        status = intern_derived(writer, &gathered);
+    }
+    if (status != ROOST_OK) {
+        return status;
+    }
+    uint32_t *list = BUFFER_ITEMS(uint32_t, &writer->indexes);
+    uint32_t cells[SITE_COLUMNS] = {site, fault_kind};
+    list[0] = (uint32_t)gathered.count;
+    return intern_list(writer, list, &cells[SITE_ROOTS]) &&
+                   buffer_append(&writer->sites, writer->allocator, cells, sizeof cells)
+               ? ROOST_OK
+               : fail_memory();
+}
+
+static uint32_t mask_of(const uint32_t *list)
+{
+    uint32_t mask = 0;
+    for (uint32_t i = 1; i <= list[0]; i++) {
+        mask |= UINT32_C(1) << list[i];
+    }
+    return mask;
+}
+
+bool safepoint_writer_finish(safepoint_writer *writer, buffer *out)
+{
+    uint32_t *sites = BUFFER_ITEMS(uint32_t, &writer->sites);
+    const uint32_t *lists = BUFFER_ITEMS(uint32_t, &writer->lists);
+    const size_t site_count = BUFFER_COUNT(uint32_t, &writer->sites) / SITE_COLUMNS;
+    const size_t root_count = BUFFER_COUNT(uint32_t, &writer->roots) / ROOT_COLUMNS;
+    const bool uses_masks = root_count <= SAFEPOINT_MASK_BITS;
+    for (size_t row = 0; uses_masks && row < site_count; row++) {
+        sites[row * SITE_COLUMNS + SITE_ROOTS] =
+            mask_of(lists + sites[row * SITE_COLUMNS + SITE_ROOTS]);
+    }
+    return bit_table_write(out, writer->allocator, sites, site_count, SITE_COLUMNS) &&
+           bit_table_write(out, writer->allocator, BUFFER_ITEMS(uint32_t, &writer->roots),
+                           root_count, ROOT_COLUMNS) &&
+           (uses_masks || bit_table_write(out, writer->allocator, lists,
+                                          BUFFER_COUNT(uint32_t, &writer->lists), 1));
+}
+
+void safepoint_writer_release(safepoint_writer *writer)
+{
+    buffer *const buffers[] = {&writer->sites, &writer->roots, &writer->lists, &writer->order,
+                               &writer->indexes};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++) {
+        buffer_release(buffers[i], writer->allocator);
+    }
+    map_release(&writer->list_starts, writer->allocator);
+    word_set_release(&writer->halves, writer->allocator);
+    word_set_release(&writer->pairs, writer->allocator);
+}

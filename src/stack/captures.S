@@ -1,0 +1,13 @@
+/* The functions that capture their caller's registers. captures.h declares their handlers. */
+#include "assembly.inc"
+
+.irp name, call, call_runtime, call_native, stack_run, stack_suspend, cursor_from_here, update_stack
+capture roost_\name, captured_\name
+.endr
+
+.irp name, throw, resume, throw_fault, thread_poll
+capture roost_\name, captured_\name
+.endr
+
+    .hidden wait_for_turn
+capture wait_for_turn, captured_wait_for_turn

@@ -1,0 +1,121 @@
+/* Making stacks known, and forgetting them. */
+#include "base/options.h"
+#include "base/window.h"
+#include "stack/transition.h"
+
+#include <errno.h>
+
+static roost_status find_own_bounds(roost_window *bounds)
+{
+    pthread_attr_t attributes;
+    errno = pthread_getattr_np(pthread_self(), &attributes);
+    if (errno != 0) {
+        return fail_system("find the thread's stack");
+    }
+    void *low;
+    size_t size;
+    pthread_attr_getstack(&attributes, &low, &size);
+    pthread_attr_destroy(&attributes);
+    *bounds = (roost_window){(uintptr_t)low, (uintptr_t)low + size};
+    return ROOST_OK;
+}
+
+static bool make_step_cache(roost_runtime *runtime)
+{
+    world *all = world_of(runtime);
+    const roost_allocator *allocator = &store_of(runtime)->allocator;
+    pthread_mutex_lock(&all->mutex);
+    bool exists = all->steps;
+    pthread_mutex_unlock(&all->mutex);
+    step_cache *fresh = exists ? NULL : step_cache_create(allocator);
+
+    pthread_mutex_lock(&all->mutex);
+    if (!all->steps) {
+        all->steps = fresh;
+        fresh = NULL;
+    }
+    exists = all->steps;
+    pthread_mutex_unlock(&all->mutex);
+    step_cache_destroy(fresh, allocator);
+    return exists;
+}
+
+roost_status roost_stack_create(roost_runtime *runtime, const roost_stack_options *options,
+                                roost_stack **stack)
+{
+    roost_stack_options given;
+    roost_status status = OPTIONS_READ(roost_stack_options, &given, options);
+    const bool is_fibre = given.bounds.low != 0 || given.bounds.high != 0;
+    if (status == ROOST_OK && !is_fibre) {
+        status = find_own_bounds(&given.bounds);
+    }
+    if (status == ROOST_OK && (window_is_empty(given.bounds) || given.bounds.high > INTPTR_MAX)) {
+        status = fail(ROOST_ERROR_ARGUMENT, "a stack's bounds must hold some memory");
+    }
+    if (status != ROOST_OK) {
+        return status;
+    }
+    roost_stack *fresh =
+        make_step_cache(runtime) ? allocate(&store_of(runtime)->allocator, sizeof *fresh) : NULL;
+    if (!fresh) {
+        return fail_memory();
+    }
+    *fresh = (roost_stack){
+        .runtime = runtime, .bounds = given.bounds, .user = given.user, .is_fibre = is_fibre};
+    world *all = world_of(runtime);
+    pthread_mutex_lock(&all->mutex);
+    list_append(&all->stacks, &fresh->link);
+    pthread_mutex_unlock(&all->mutex);
+    *stack = fresh;
+    return ROOST_OK;
+}
+
+void roost_stack_destroy(roost_stack *stack)
+{
+    if (!stack) {
+        return;
+    }
+    world *all = world_of(stack->runtime);
+    pthread_mutex_lock(&all->mutex);
+    while (all->stopped && !world_is_callers(all)) {
+        world_wait(all);
+    }
+    list_remove(&stack->link);
+    LIST_FOR_EACH (link, &all->threads) {
+        roost_thread *thread = CONTAINER_OF(link, roost_thread, link);
+        thread->first_stack = thread->first_stack == stack ? NULL : thread->first_stack;
+    }
+    pthread_mutex_unlock(&all->mutex);
+
+    /* A fibre may have been suspended in the middle of a throw or a scan. */
+    for (const transition *record = stack_top(stack); record; record = record->outer) {
+        if (record->reader) {
+            roost_read_end(record->reader);
+        }
+    }
+    release(&store_of(stack->runtime)->allocator, stack, sizeof *stack);
+}
+
+roost_runtime *roost_stack_runtime(const roost_stack *stack)
+{
+    return stack->runtime;
+}
+
+roost_window roost_stack_bounds(const roost_stack *stack)
+{
+    return stack->bounds;
+}
+
+void *roost_stack_user(const roost_stack *stack)
+{
+    return stack->user;
+}
+
+roost_stack *roost_stack_next(roost_runtime *runtime, const roost_stack *previous)
+{
+    world *all = world_of(runtime);
+    pthread_mutex_lock(&all->mutex);
+    const list_link *next = previous ? previous->link.next : all->stacks.next;
+    pthread_mutex_unlock(&all->mutex);
+    return next != &all->stacks ? CONTAINER_OF(next, roost_stack, link) : NULL;
+}

@@ -1,0 +1,71 @@
+/* Filling the cache of steps. */
+#include "stack/step_cache.h"
+
+#include <assert.h>
+
+#define BUSY (UINT64_MAX >> STAMP_COUNT_BITS)
+
+static_assert(sizeof(step_line) == 64 &&
+                  offsetof(frame_step, items) == STEP_LIGHT_WORDS * sizeof(uint64_t),
+              "a step fills a cache line");
+
+step_cache *step_cache_create(const roost_allocator *allocator)
+{
+    step_cache *cache = allocate_zeroed(allocator, sizeof *cache);
+    if (cache) {
+        cache->lines = (step_line *)align_up((uintptr_t)cache->memory, sizeof(step_line));
+    }
+    return cache;
+}
+
+void step_cache_destroy(step_cache *cache, const roost_allocator *allocator)
+{
+    release(allocator, cache, sizeof *cache);
+}
+
+step_view step_cache_view(const step_cache *cache, uint64_t changes)
+{
+    return (step_view){cache->lines, 1 + changes % (BUSY - 1)}; /* an unused line has epoch zero */
+}
+
+static uint64_t stamp_of(const step_line *line)
+{
+    return atomic_load_explicit(&line->stamp, memory_order_relaxed);
+}
+
+/* Readers look no further than the first line that has the address, so that one comes first. Then
+ * one that is out of date; or else either, by the count of writes. */
+static step_line *line_to_replace(step_view view, uintptr_t pc)
+{
+    step_line *first = &view.lines[step_line_number(pc)];
+    step_line *second = &view.lines[step_line_number(pc) ^ 1];
+    if (atomic_load_explicit(&first->pc, memory_order_relaxed) == pc ||
+        stamp_of(first) >> STAMP_COUNT_BITS != view.epoch) {
+        return first;
+    }
+    return stamp_of(second) >> STAMP_COUNT_BITS != view.epoch ||
+                   (stamp_of(first) + stamp_of(second)) % 2 != 0
+               ? second
+               : first;
+}
+
+void step_cache_put(step_view view, uintptr_t pc, const frame_step *step)
+{
+    step_line *line = line_to_replace(view, pc);
+    uint64_t stamp = stamp_of(line);
+    const uint64_t count = (stamp + 1) & low_bits(STAMP_COUNT_BITS);
+    /* Pairs with the last store below, of the previous writer. */
+    if (stamp >> STAMP_COUNT_BITS == BUSY ||
+        !atomic_compare_exchange_strong(&line->stamp, &stamp, BUSY << STAMP_COUNT_BITS)) {
+        return;
+    }
+    /* These pair with the loads in step_cache_get. */
+    atomic_store_explicit(&line->pc, pc, memory_order_release);
+    for (size_t i = 0; i < STEP_WORDS; i++) {
+        uint64_t word;
+        memcpy(&word, (const uint8_t *)step + i * sizeof word, sizeof word);
+        atomic_store_explicit(&line->words[i], word, memory_order_release);
+    }
+    atomic_store_explicit(&line->stamp, view.epoch << STAMP_COUNT_BITS | count,
+                          memory_order_release);
+}

@@ -1,0 +1,82 @@
+/* From a return address to its step: a table of cache lines, in which an address may take either of
+ * a pair. Any walk fills it, even in a signal handler, and nobody waits.
+ *
+ * A line's stamp is an epoch and a count of writes. A writer claims the line by exchanging the
+ * epoch for BUSY, or gives up; a reader accepts what it read if the stamp was the same before and
+ * after.
+ *
+ * The epoch is the store's count of changes that can outdate a step. A walk reads that inside its
+ * read section, and uses only lines of that epoch. A line's code was found after the count took
+ * that value, so if it has been retired since, that changed the count after this walk's section
+ * began. */
+#ifndef ROOST_STACK_STEP_CACHE_H
+#define ROOST_STACK_STEP_CACHE_H
+
+#include "base/allocator.h"
+#include "base/numbers.h"
+#include "stack/step.h"
+
+#include <stdatomic.h>
+
+#define STEP_CACHE_LINES 2048
+#define STAMP_COUNT_BITS 20
+#define STEP_WORDS (sizeof(frame_step) / sizeof(uint64_t))
+#define STEP_LIGHT_WORDS 3 /* those before the items */
+
+typedef struct step_line {
+    _Atomic uint64_t stamp;
+    _Atomic uintptr_t pc;
+    _Atomic uint64_t words[STEP_WORDS];
+} step_line;
+
+typedef struct step_cache {
+    step_line *lines; /* in `memory`, aligned */
+    uint8_t memory[(STEP_CACHE_LINES + 1) * sizeof(step_line)];
+} step_cache;
+
+/* The cache as one walk sees it. */
+typedef struct step_view {
+    step_line *lines;
+    uint64_t epoch;
+} step_view;
+
+/* Returns NULL for lack of memory. */
+step_cache *step_cache_create(const roost_allocator *allocator);
+
+/* NULL is ignored. */
+void step_cache_destroy(step_cache *cache, const roost_allocator *allocator);
+
+step_view step_cache_view(const step_cache *cache, uint64_t changes);
+
+void step_cache_put(step_view view, uintptr_t pc, const frame_step *step);
+
+/* Few and quick operations, since each frame's address depends on the last frame's step. */
+static inline size_t step_line_number(uintptr_t pc)
+{
+    return (pc ^ pc >> 9) % STEP_CACHE_LINES;
+}
+
+/* Copies the first `count` words of a step. Returns false if the cache lacks it, and they are then
+ * undefined. The acquiring loads pair with the stores in step_cache_put, and keep the second look
+ * at the stamp after the words. */
+static inline bool step_cache_get(step_view view, uintptr_t pc, frame_step *step, size_t count)
+{
+    const step_line *line = &view.lines[step_line_number(pc)];
+    uint64_t stamp = atomic_load_explicit(&line->stamp, memory_order_acquire);
+    if (UNLIKELY(atomic_load_explicit(&line->pc, memory_order_acquire) != pc)) {
+        line = &view.lines[step_line_number(pc) ^ 1];
+        stamp = atomic_load_explicit(&line->stamp, memory_order_acquire);
+        if (atomic_load_explicit(&line->pc, memory_order_acquire) != pc) {
+            return false;
+        }
+    }
+#pragma GCC unroll 6
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t word = atomic_load_explicit(&line->words[i], memory_order_acquire);
+        memcpy((uint8_t *)step + i * sizeof word, &word, sizeof word);
+    }
+    return LIKELY(stamp >> STAMP_COUNT_BITS == view.epoch &&
+                  atomic_load_explicit(&line->stamp, memory_order_relaxed) == stamp);
+}
+
+#endif

@@ -1,0 +1,141 @@
+/* Attaching and detaching threads. A thread's attachments to all runtimes are a list under one key,
+ * which a signal handler can read and whose destructor hears of the thread's exit. */
+#include "stack/transition.h"
+#include "stack/turn.h"
+
+#include <errno.h>
+
+static pthread_key_t attachments;
+static _Atomic bool key_exists;
+
+static roost_thread *first_attachment(void)
+{
+    /* Pairs with the store in make_key. */
+    return atomic_load_explicit(&key_exists, memory_order_acquire)
+               ? pthread_getspecific(attachments)
+               : NULL;
+}
+
+static void leave_world(roost_thread *thread)
+{
+    roost_runtime *runtime = thread->runtime;
+    world *all = world_of(runtime);
+    thread_run(thread);
+    pthread_mutex_lock(&all->mutex);
+    roost_thread_stack(thread)->thread = NULL;
+    list_remove(&thread->link);
+    pthread_cond_broadcast(&all->changed);
+    pthread_mutex_unlock(&all->mutex);
+    release(&store_of(runtime)->allocator, thread, sizeof *thread);
+}
+
+static void detach_at_exit(void *first)
+{
+    for (roost_thread *thread = first; thread;) {
+        roost_thread *other = thread->other_attachment;
+        world *all = world_of(thread->runtime);
+        pthread_mutex_lock(&all->mutex);
+        roost_stack *own = thread->first_stack;
+        pthread_mutex_unlock(&all->mutex);
+        leave_world(thread);
+        roost_stack_destroy(own);
+        thread = other;
+    }
+}
+
+static void make_key(void)
+{
+    atomic_store_explicit(&key_exists, pthread_key_create(&attachments, detach_at_exit) == 0,
+                          memory_order_release);
+}
+
+roost_thread *roost_thread_current(roost_runtime *runtime)
+{
+    roost_thread *thread = first_attachment();
+    while (thread && thread->runtime != runtime) {
+        thread = thread->other_attachment;
+    }
+    return thread;
+}
+
+static roost_status join_world(roost_thread *thread)
+{
+    /* With the turn, it cannot arrive in the middle of a stop. */
+    const roost_status status = turn_take(thread->runtime);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    errno = pthread_setspecific(attachments, thread);
+    const bool joins = errno == 0;
+    world *all = world_of(thread->runtime);
+    pthread_mutex_lock(&all->mutex);
+    if (joins) {
+        thread->number = all->attached++;
+        roost_thread_stack(thread)->thread = thread;
+        list_append(&all->threads, &thread->link);
+    }
+    turn_end(all);
+    pthread_mutex_unlock(&all->mutex);
+    return joins ? ROOST_OK : fail_system("attach the thread");
+}
+
+roost_status roost_thread_attach(roost_stack *stack, void *user, roost_thread **thread)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_key);
+    if (!key_exists) {
+        return fail(ROOST_ERROR_SYSTEM,
+                    "cannot attach the thread: the process has no thread-specific key left");
+    }
+    if (roost_thread_current(stack->runtime)) {
+        return fail(ROOST_ERROR_STATE, "the thread is attached already");
+    }
+    const roost_allocator *allocator = &store_of(stack->runtime)->allocator;
+    roost_thread *fresh = allocate(allocator, sizeof *fresh);
+    if (!fresh) {
+        return fail_memory();
+    }
+    *fresh = (roost_thread){.runtime = stack->runtime,
+                            .stack = stack,
+                            .first_stack = stack->is_fibre ? NULL : stack,
+                            .user = user,
+                            .other_attachment = first_attachment()};
+    const roost_status status = join_world(fresh);
+    if (status == ROOST_OK) {
+        *thread = fresh;
+    } else {
+        release(allocator, fresh, sizeof *fresh);
+    }
+    return status;
+}
+
+void roost_thread_detach(roost_thread *thread)
+{
+    if (!thread) {
+        return;
+    }
+    if (first_attachment() == thread) {
+        pthread_setspecific(attachments, thread->other_attachment);
+    }
+    for (roost_thread *other = first_attachment(); other; other = other->other_attachment) {
+        if (other->other_attachment == thread) {
+            other->other_attachment = thread->other_attachment;
+        }
+    }
+    leave_world(thread);
+}
+
+roost_stack *roost_thread_stack(const roost_thread *thread)
+{
+    return atomic_load_explicit(&thread->stack, memory_order_relaxed);
+}
+
+void *roost_thread_user(const roost_thread *thread)
+{
+    return thread->user;
+}
+
+const volatile uint32_t *roost_thread_poll_word(const roost_thread *thread)
+{
+    return (const volatile uint32_t *)(uintptr_t)&thread->state;
+}

@@ -1,0 +1,347 @@
+/* Throwing: a search, an unwinding, and a landing.
+ *
+ * Nothing about a throw is kept between its handlers. A finally or fault clause gets a token that
+ * names the clause where unwinding ends: the low bits of its frame's CFA, and its number. So throws
+ * nest, and one that a handler replaces or abandons leaves nothing behind. */
+#include "code/annotations.h"
+#include "meta/clause_table.h"
+#include "stack/captures.h"
+#include "stack/walker.h"
+
+#include <roost/exception.h>
+
+#include <signal.h>
+
+/* The token of an exception that comes out of roost_call. No clause has the number zero. */
+#define TOKEN_OF_ENTRY 0
+
+/* Present under AddressSanitizer, which must hear of frames that are abandoned. */
+void abandon_sanitized_frames(void) __asm__("__asan_handle_no_return") __attribute__((weak));
+
+/* Where a throw goes on: in the frame that its walker stands in. */
+typedef struct destination {
+    uintptr_t pc;
+    uint64_t second;
+} destination;
+
+/* The clauses around the walker's instruction, from the innermost out. */
+typedef struct clause_chain {
+    const code_unit *unit;
+    clause_table table;
+    uint32_t number;
+    roost_handler handler;
+} clause_chain;
+
+static bool chain_moves_to(clause_chain *chain, uint32_t number)
+{
+    chain->number = number;
+    if (number != 0) {
+        chain->handler = unit_handler(chain->unit, &chain->table, number);
+    }
+    return number != 0;
+}
+
+static bool chain_begin(clause_chain *chain, const walker *walk)
+{
+    chain->unit = walk->step.flags & STEP_GUARDED ? record_unit(walk->step.code) : NULL;
+    return chain->unit &&
+           clause_table_open(&chain->table, unit_table_bytes(chain->unit, TABLE_CLAUSES)) &&
+           chain_moves_to(
+               chain, clause_table_innermost(
+                          &chain->table, (uint32_t)(walker_site(walk) - chain->unit->block.code)));
+}
+
+static bool chain_next(clause_chain *chain)
+{
+    return chain_moves_to(chain, clause_table_get(&chain->table, chain->number, CLAUSE_OUTER));
+}
+
+static uint64_t token_of(const walker *walk, uint32_t number)
+{
+    return (walker_cfa(walk) / sizeof(uint64_t)) << 32 | number;
+}
+
+static bool is_at_entry(const walker *walk)
+{
+    return walk->at.pc == (uintptr_t)arch_call_returned && !walk->at.interrupted;
+}
+
+static roost_status fail_to_go_on(const walker *walk)
+{
+    if (walk->state == ROOST_WALK_GOING) {
+        return roost_fail(ROOST_ERROR_UNHANDLED,
+                          "no clause takes the exception before the native code at %#zx, which did "
+                          "not use roost_call",
+                          (size_t)walk->at.pc);
+    }
+    return walk->state == ROOST_WALK_COMPLETE
+               ? fail(ROOST_ERROR_UNHANDLED,
+                      "no clause takes the exception, and no roost_call is under way")
+               : walker_fail(walk);
+}
+
+/* Goes to the first compiled frame, or to a roost_call that comes before it. */
+static roost_status begin(walker *walk, const transition *record)
+{
+    walker_init(walk, record->stack);
+    walker_place_at_top(walk, record->stack);
+    for (walker_describe(walk); !walk->step.code && !is_at_entry(walk); walker_describe(walk)) {
+        if (!walker_leave_native(walk)) {
+            return fail_to_go_on(walk);
+        }
+    }
+    return ROOST_OK;
+}
+
+static inline bool go_to_caller(walker *walk)
+{
+    if (!walker_unwind(walk)) {
+        return false;
+    }
+    walker_describe(walk);
+    return true;
+}
+
+static bool takes(const roost_handler *handler, const walker *walk, const transition *record)
+{
+    if (handler->kind == ROOST_CLAUSE_CATCH) {
+        const world *all = world_of(record->stack->runtime);
+        return handler->type == 0 ||
+               (all->catches && all->catches(all->user, record->exception, handler->type));
+    }
+    uint64_t arguments[] = {record->exception, walker_cfa(walk), 0};
+    uint64_t verdict;
+    if (!walker_value(walk, ARCH_FRAME_POINTER, &arguments[2])) {
+        arguments[2] = 0;
+    }
+    return roost_call(record->stack, handler->filter, arguments, COUNT_OF(arguments), &verdict) ==
+               ROOST_OK &&
+           (uint32_t)verdict != 0;
+}
+
+static bool is_cleanup(const roost_handler *handler)
+{
+    return handler->kind == ROOST_CLAUSE_FINALLY || handler->kind == ROOST_CLAUSE_FAULT;
+}
+
+static roost_status end_at_native(const walker *walk, destination *end)
+{
+    *end = (destination){(uintptr_t)arch_call_landing, true};
+    return walk->state == ROOST_WALK_GOING && is_at_entry(walk) ? ROOST_OK : fail_to_go_on(walk);
+}
+
+static roost_status search(walker *walk, const transition *record, destination *end,
+                           uint64_t *token, bool *passes_cleanup)
+{
+    *token = TOKEN_OF_ENTRY;
+    while (walk->step.code) {
+        clause_chain chain;
+        for (bool more = chain_begin(&chain, walk); more; more = chain_next(&chain)) {
+            if (is_cleanup(&chain.handler)) {
+                *passes_cleanup = true;
+            } else if (takes(&chain.handler, walk, record)) {
+                *end = (destination){chain.handler.address, chain.handler.selector};
+                *token = token_of(walk, chain.number);
+                return ROOST_OK;
+            }
+        }
+        if (!go_to_caller(walk)) {
+            break;
+        }
+    }
+    return end_at_native(walk, end);
+}
+
+/* Finds the next handler on the way to the clause that `token` names. */
+static roost_status unwind(walker *walk, uint64_t token, destination *end)
+{
+    while (walk->step.code) {
+        clause_chain chain;
+        for (bool more = chain_begin(&chain, walk); more; more = chain_next(&chain)) {
+            if (is_cleanup(&chain.handler) || token_of(walk, chain.number) == token) {
+                *end = (destination){chain.handler.address,
+                                     is_cleanup(&chain.handler) ? token : chain.handler.selector};
+                return ROOST_OK;
+            }
+        }
+        if (token != TOKEN_OF_ENTRY && token_of(walk, (uint32_t)token) == token) {
+            return fail(
+                ROOST_ERROR_STATE,
+                "the clause that takes the exception does not guard the call that resumes it");
+        }
+        if (!go_to_caller(walk)) {
+            break;
+        }
+    }
+    return token == TOKEN_OF_ENTRY || walk->state > ROOST_WALK_COMPLETE
+               ? end_at_native(walk, end)
+               : fail(ROOST_ERROR_STATE, "the token names no clause on this stack");
+}
+
+static roost_status find_first_handler(walker *walk, const transition *record, destination *end)
+{
+    uint64_t token;
+    bool passes_cleanup = false;
+    roost_status status = begin(walk, record);
+    if (status == ROOST_OK) {
+        status = search(walk, record, end, &token, &passes_cleanup);
+    }
+    /* With nothing to stop for, the search has done the unwinding too. */
+    if (status != ROOST_OK || !passes_cleanup) {
+        return status;
+    }
+    status = begin(walk, record);
+    return status == ROOST_OK ? unwind(walk, token, end) : status;
+}
+
+/* The stack pointer that a handler's own rules imply, or else the frame's without pushed arguments.
+ */
+static uintptr_t handler_stack_pointer(const walker *walk, uintptr_t handler)
+{
+    if (!walk->step.code) {
+        return walk->at.sp;
+    }
+    frame_step step;
+    if (!step_cache_get(walk->steps, handler + 1, &step, STEP_LIGHT_WORDS)) {
+        const roost_code *code = record_of(range_index_find(walk->index, handler));
+        step_from_code(&step, code ? code : walk->step.code, handler + 1);
+        step_cache_put(walk->steps, handler + 1, &step);
+    }
+    const uintptr_t cfa = walker_cfa(walk);
+    roost_frame_row row;
+    if (!(step.flags & STEP_GENERAL)) {
+        if (step.cfa_base == ARCH_STACK_POINTER && cfa != 0) {
+            return cfa - (uintptr_t)step.cfa_offset;
+        }
+    } else if (roost_code_frame_row(step.code, handler, &row) && row.walkable &&
+               row.cfa.operation == ROOST_FRAME_CFA && row.cfa.base == ARCH_STACK_POINTER &&
+               cfa != 0) {
+        return cfa - (uintptr_t)row.cfa.offset;
+    }
+    const bool may_have_arguments = walk->step.flags & (STEP_GENERAL | STEP_ARGUMENTS);
+    return walk->at.sp +
+           (may_have_arguments && roost_code_frame_row(walk->step.code, walker_site(walk), &row)
+                ? row.arguments
+                : 0);
+}
+
+/* Fills in the registers for arch_land, and withdraws the records of the frames that are left.
+ * `shadow` is what the walker would call the shadow stack pointer on arrival there. */
+static void prepare_landing(walker *walk, transition *record, destination end, uintptr_t shadow)
+{
+    uint64_t *registers = transition_frame(record)->landing.registers;
+    roost_stack *stack = record->stack;
+    for (unsigned slot = 0; slot < ARCH_SLOT_COUNT; slot++) {
+        registers[slot] = walk->at.where[slot] ? stack_word(walk->at.where[slot]) : 0;
+    }
+    registers[ARCH_STACK_POINTER] = handler_stack_pointer(walk, end.pc);
+    registers[ARCH_RESULT] = record->exception;
+    registers[ARCH_SECOND_RESULT] = end.second;
+    registers[ARCH_LANDING_TARGET] = end.pc;
+    registers[ARCH_LANDING_POPS] =
+        arch_shadow_pointer() != 0 ? (walk->at.shadow - shadow) / sizeof(uint64_t) : 0;
+    stack->exception = walk->step.code ? record->exception : 0;
+    stack->second = end.second;
+
+    walker_pass_records(walk);
+    while (stack_top(stack) != walk->at.record) {
+        transition_abandon(stack_top(stack));
+    }
+    if (abandon_sanitized_frames) {
+        abandon_sanitized_frames();
+    }
+}
+
+static call_result throw_from(captured_frame *frame, bool resumes)
+{
+    transition *record =
+        transition_push(frame, CAPTURED(roost_stack *, frame, 0), TRANSITION_EXIT, NULL);
+    record->exception = captured_argument(frame, 1);
+    roost_reader reader;
+    transition_read(record, &reader);
+    walker walk;
+    destination end = {0};
+    roost_status status = resumes ? begin(&walk, record) : find_first_handler(&walk, record, &end);
+    if (status == ROOST_OK && resumes) {
+        status = unwind(&walk, captured_argument(frame, 2), &end);
+    }
+    if (status != ROOST_OK) {
+        transition_pop(record);
+        return returning(status);
+    }
+    /* The captured function's own return address is still on the shadow stack. */
+    prepare_landing(&walk, record, end, frame->caller.shadow - sizeof(uint64_t));
+    return (call_result){.diverted = true};
+}
+
+call_result captured_throw(captured_frame *frame)
+{
+    return throw_from(frame, false);
+}
+
+call_result captured_resume(captured_frame *frame)
+{
+    return throw_from(frame, true);
+}
+
+uint64_t roost_take_exception(roost_stack *stack, uint64_t *second)
+{
+    const uint64_t exception = stack->exception;
+    stack->exception = 0;
+    if (second) {
+        *second = stack->second;
+    }
+    return exception;
+}
+
+/* Zero if the signal is no fault at a fault site. */
+static uint32_t fault_kind_of(roost_runtime *runtime, const siginfo_t *info, ucontext_t *context)
+{
+    const int number = info->si_signo;
+    if (info->si_code <= 0 || (number != SIGSEGV && number != SIGBUS && number != SIGFPE &&
+                               number != SIGILL && number != SIGTRAP)) {
+        return 0;
+    }
+    roost_reader reader;
+    roost_read_begin(runtime, &reader);
+    const uintptr_t pc = *arch_context_pc(context);
+    const roost_code *code = roost_lookup(&reader, pc);
+    roost_safepoint site;
+    const uint32_t kind = code && roost_code_fault_site(code, pc, &site) ? site.fault_kind : 0;
+    roost_read_end(&reader);
+    return kind;
+}
+
+call_result captured_throw_fault(captured_frame *frame)
+{
+    roost_stack *stack = CAPTURED(roost_stack *, frame, 0);
+    ucontext_t *context = CAPTURED(ucontext_t *, frame, 2);
+    const uint32_t kind =
+        fault_kind_of(stack->runtime, CAPTURED(const siginfo_t *, frame, 1), context);
+    if (kind == 0) {
+        return returning(false);
+    }
+    const uintptr_t alternate = (uintptr_t)context->uc_stack.ss_sp;
+    if ((uintptr_t)frame - alternate < context->uc_stack.ss_size) {
+        stack->signal_bounds = (roost_window){alternate, alternate + context->uc_stack.ss_size};
+    }
+    transition *record = transition_push(frame, stack, TRANSITION_FAULT, context);
+    record->exception = CAPTURED(roost_exception_maker, frame, 3)(CAPTURED(void *, frame, 4), kind);
+    roost_reader reader;
+    transition_read(record, &reader);
+    walker walk;
+    destination end = {0};
+    if (find_first_handler(&walk, record, &end) != ROOST_OK) {
+        transition_pop(record);
+        return returning(false);
+    }
+    prepare_landing(&walk, record, end, 0);
+    for (unsigned slot = 0; slot < ARCH_SLOT_COUNT; slot++) {
+        uint64_t *place = arch_context_register(context, slot);
+        if (place) {
+            *place = frame->landing.registers[slot];
+        }
+    }
+    *arch_context_pc(context) = (uintptr_t)arch_land;
+    return returning(true);
+}

@@ -1,0 +1,301 @@
+/* Starting a walk, and its rarer steps. */
+#include "stack/walker.h"
+
+#include "base/window.h"
+#include "stack/native.h"
+
+#include <stdio.h>
+
+void walker_init(walker *walk, const roost_stack *stack)
+{
+    const code_store *store = store_of(stack->runtime);
+    walk->step.code = NULL;
+    walk->state = ROOST_WALK_RUNNING;
+    walk->given = false;
+    /* Pairs with store_note_change, and with the fence in read_sections_advance. */
+    walk->steps = step_cache_view(world_of(stack->runtime)->steps, atomic_load(&store->changes));
+    walk->index = &store->index;
+    walk->bounds = stack->bounds;
+    walk->signal_bounds = stack->signal_bounds;
+    walk->at.record = stack_top(stack);
+    walk->at.pc = 0;
+    walk->at.shadow = 0;
+}
+
+static bool is_on_signal_stack(const walker *walk, uintptr_t address)
+{
+    return address >= walk->signal_bounds.low && address < walk->signal_bounds.high;
+}
+
+/* After an overflow, the stack pointer may lie below the stack. */
+static void place(walker *walk, uintptr_t pc, uintptr_t sp, bool interrupted)
+{
+    const roost_window bounds = is_on_signal_stack(walk, sp) ? walk->signal_bounds : walk->bounds;
+    const uintptr_t lowest = sp - size_min(sp, ARCH_RED_ZONE);
+    walk->state = ROOST_WALK_GOING;
+    walk->at.pc = pc;
+    walk->at.sp = sp;
+    walk->at.interrupted = interrupted;
+    walk->at.readable =
+        (roost_window){size_min(size_max(bounds.low, lowest), bounds.high), bounds.high};
+}
+
+void walker_place_in_caller(walker *walk, machine_state *caller)
+{
+    for (unsigned slot = 0; slot < ARCH_SLOT_COUNT; slot++) {
+        walk->at.where[slot] = ARCH_CALLEE_SAVED >> slot & 1 ? &caller->registers[slot] : NULL;
+    }
+    walk->at.shadow = caller->shadow;
+    place(walk, caller->pc, caller->registers[ARCH_STACK_POINTER], false);
+}
+
+void walker_place_in_context(walker *walk, ucontext_t *context)
+{
+    for (unsigned slot = 0; slot < ARCH_SLOT_COUNT; slot++) {
+        walk->at.where[slot] =
+            slot != ARCH_STACK_POINTER ? arch_context_register(context, slot) : NULL;
+    }
+    uintptr_t pc = stack_word(arch_context_pc(context));
+    if (pc >= (uintptr_t)arch_land && pc < (uintptr_t)arch_land_end) {
+        pc = stack_word(walk->at.where[ARCH_LANDING_TARGET]); /* all but the jump is done */
+    }
+    place(walk, pc, stack_word(arch_context_register(context, ARCH_STACK_POINTER)), true);
+}
+
+/* Goes on from a record under which only native code runs. Returns false if it is none of those. */
+static bool place_beyond(walker *walk, const transition *record)
+{
+    if (record->kind == TRANSITION_EXIT) {
+        walker_place_in_caller(walk, &transition_frame(record)->caller);
+    } else if (record->kind == TRANSITION_FAULT) {
+        walker_place_in_context(walk, record->context);
+    } else {
+        return false;
+    }
+    walk->at.record = record->outer;
+    return true;
+}
+
+void walker_place_at_top(walker *walk, const roost_stack *stack)
+{
+    if (walk->at.record) {
+        place_beyond(walk, walk->at.record);
+    } else if (stack->is_fibre) {
+        walk->state = ROOST_WALK_COMPLETE;
+    }
+}
+
+void walker_describe_slowly(walker *walk)
+{
+    const roost_code *code = record_of(range_index_find(walk->index, walker_site(walk)));
+    if (code && !walk->at.interrupted) {
+        step_from_code(&walk->step, code, walk->at.pc);
+        step_cache_put(walk->steps, walk->at.pc, &walk->step);
+    } else {
+        /* A signal seldom strikes twice at one place, and a native frame may get skipped. */
+        walk->step = (frame_step){.code = code, .flags = STEP_GENERAL | STEP_GUARDED};
+    }
+}
+
+/* The place of a word on the stack, or NULL if it lies outside. */
+static uint64_t *word_at(const walker *walk, uintptr_t address)
+{
+    return window_holds(walk->at.readable, address, sizeof(uint64_t)) &&
+                   address % sizeof(uint64_t) == 0
+               ? (uint64_t *)address
+               : NULL;
+}
+
+static bool value_plus(const walker *walk, const roost_frame_rule *rule, uintptr_t *sum)
+{
+    const bool known = rule->base < ARCH_GENERAL_COUNT && walker_value(walk, rule->base, sum);
+    *sum += known ? (uintptr_t)rule->offset : 0;
+    return known;
+}
+
+static roost_walk_state cfa_by_row(const walker *walk, const roost_frame_row *row, uintptr_t *cfa)
+{
+    *cfa = 0;
+    if (!row->walkable || !value_plus(walk, &row->cfa, cfa)) {
+        return ROOST_WALK_UNWALKABLE;
+    }
+    if (row->cfa.operation == ROOST_FRAME_CFA_INDIRECT) {
+        const uint64_t *word = word_at(walk, *cfa);
+        *cfa = word ? stack_word(word) : 0;
+    }
+    /* Only a function that has called nothing can have no frame. */
+    const bool rises = *cfa > walk->at.sp || (*cfa == walk->at.sp && walk->at.interrupted);
+    return rises && *cfa <= walk->at.readable.high ? ROOST_WALK_GOING : ROOST_WALK_DAMAGED;
+}
+
+/* Gives where a rule says that the caller's register is. Returns false if that is outside the
+ * stack. */
+static bool place_by_rule(const walker *walk, const roost_frame_rule *rule, uintptr_t cfa,
+                          uint64_t **where)
+{
+    uintptr_t address = cfa + (uintptr_t)rule->offset;
+    *where = NULL;
+    if (rule->operation == ROOST_FRAME_MOVED && arch_slot_of(rule->base) != ARCH_SLOT_COUNT) {
+        *where = walk->at.where[arch_slot_of(rule->base)];
+    } else if (rule->operation == ROOST_FRAME_SAVED ||
+               (rule->operation == ROOST_FRAME_SAVED_AT && value_plus(walk, rule, &address))) {
+        *where = word_at(walk, address);
+        return *where;
+    }
+    return true;
+}
+
+static bool is_outermost(const roost_frame_row *row)
+{
+    for (uint32_t i = 0; row->walkable && i < row->save_count; i++) {
+        if (row->saves[i].reg == ARCH_RETURN_ADDRESS &&
+            row->saves[i].operation == ROOST_FRAME_UNDEFINED) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static roost_walk_state unwind_by_row(walker *walk, const roost_frame_row *row)
+{
+    uintptr_t cfa;
+    const roost_walk_state state =
+        is_outermost(row) ? ROOST_WALK_COMPLETE : cfa_by_row(walk, row, &cfa);
+    if (state != ROOST_WALK_GOING) {
+        return state;
+    }
+    uint64_t *where[ARCH_SLOT_COUNT + 1]; /* the last takes registers that are not followed */
+    memcpy(where, walk->at.where, sizeof walk->at.where);
+    for (uint32_t i = 0; i < row->save_count; i++) {
+        const roost_frame_rule *rule = &row->saves[i];
+        /* Such code is switching stacks. */
+        if (rule->reg == ARCH_STACK_POINTER) {
+            return ROOST_WALK_UNWALKABLE;
+        }
+        /* An epilogue pops a register before its rules say so, and below the red zone that is no
+         * damage. */
+        if (!place_by_rule(walk, rule, cfa, &where[arch_slot_of(rule->reg)]) &&
+            rule->reg == ARCH_RETURN_ADDRESS) {
+            return ROOST_WALK_DAMAGED;
+        }
+    }
+    if (!where[ARCH_RETURN_ADDRESS]) {
+        return ROOST_WALK_UNWALKABLE;
+    }
+    walk->at.pc = arch_strip_signature(stack_word(where[ARCH_RETURN_ADDRESS]));
+    where[ARCH_RETURN_ADDRESS] = NULL;
+    memcpy(walk->at.where, where, sizeof walk->at.where);
+    walk->at.sp = cfa;
+    walk->at.shadow += sizeof(uint64_t);
+    walk->at.interrupted = false;
+    return ROOST_WALK_GOING;
+}
+
+uintptr_t walker_cfa(const walker *walk)
+{
+    uintptr_t cfa;
+    if (!(walk->step.flags & STEP_GENERAL)) {
+        return walker_value(walk, walk->step.cfa_base, &cfa)
+                   ? cfa + (uintptr_t)walk->step.cfa_offset
+                   : 0;
+    }
+    roost_frame_row row;
+    return roost_code_frame_row(walk->step.code, walker_site(walk), &row) &&
+                   cfa_by_row(walk, &row, &cfa) == ROOST_WALK_GOING
+               ? cfa
+               : 0;
+}
+
+bool walker_unwind_generally(walker *walk)
+{
+    roost_frame_row row;
+    if (walk->step.flags & STEP_OUTERMOST) {
+        walk->state = ROOST_WALK_COMPLETE;
+    } else {
+        walk->state = roost_code_frame_row(walk->step.code, walker_site(walk), &row)
+                          ? unwind_by_row(walk, &row)
+                          : ROOST_WALK_UNWALKABLE;
+    }
+    return walk->state == ROOST_WALK_GOING;
+}
+
+void walker_pass_records(walker *walk)
+{
+    const bool in_handler = is_on_signal_stack(walk, walk->at.sp);
+    for (; walk->at.record; walk->at.record = walk->at.record->outer) {
+        const uintptr_t address = (uintptr_t)walk->at.record;
+        if (is_on_signal_stack(walk, address) == in_handler ? address >= walk->at.sp : in_handler) {
+            return;
+        }
+    }
+}
+
+static bool leave_signal_frame(walker *walk)
+{
+    const uintptr_t sp = walk->at.sp;
+    if (!word_at(walk, sp) ||
+        !window_holds(walk->at.readable, sp + ARCH_SIGNAL_CONTEXT, ARCH_CONTEXT_SIZE)) {
+        return walker_end(walk, ROOST_WALK_DAMAGED);
+    }
+    walker_place_in_context(walk, (ucontext_t *)(sp + ARCH_SIGNAL_CONTEXT));
+    const bool was_in_handler = is_on_signal_stack(walk, sp);
+    const bool rises =
+        is_on_signal_stack(walk, walk->at.sp) == was_in_handler ? walk->at.sp > sp : was_in_handler;
+    return rises || walker_end(walk, ROOST_WALK_DAMAGED);
+}
+
+static bool unwind_native(walker *walk)
+{
+    roost_frame_row row;
+    const native_kind kind = native_row(walk->at.pc, walk->at.interrupted, &row);
+    if (kind == NATIVE_UNKNOWN) {
+        return walker_end(walk, ROOST_WALK_UNKNOWN);
+    }
+    if (kind == NATIVE_SIGNAL_RETURN) {
+        return leave_signal_frame(walk);
+    }
+    if (kind == NATIVE_PERMANENT && !walk->at.interrupted) {
+        frame_step step;
+        step_from_row(&step, NULL, &row);
+        step_cache_put(walk->steps, walk->at.pc, &step);
+    }
+    walk->state = unwind_by_row(walk, &row);
+    return walk->state == ROOST_WALK_GOING;
+}
+
+bool walker_leave_native(walker *walk)
+{
+    walker_pass_records(walk);
+    const transition *record = walk->at.record;
+    if (record && place_beyond(walk, record)) {
+        return true;
+    }
+    if (walk->step.flags & STEP_GENERAL ? !unwind_native(walk) : !walker_unwind(walk)) {
+        return walker_end(walk,
+                          walk->state == ROOST_WALK_UNWALKABLE ? ROOST_WALK_UNKNOWN : walk->state);
+    }
+    walker_pass_records(walk);
+    const bool left_base = record && record->kind == TRANSITION_BASE && walk->at.record != record;
+    return !left_base || walker_end(walk, ROOST_WALK_COMPLETE);
+}
+
+void walker_name_frame(const walker *walk, char *text, size_t size)
+{
+    const roost_code *code = walk->step.code;
+    snprintf(text, size, "%.200s%s+%#zx (PC %#zx)",
+             roost_code_name(code)[0] != '\0' ? roost_code_name(code) : "a nameless function",
+             record_kind(code) == ROOST_CODE_COLD ? ".cold" : "",
+             (size_t)(walk->at.pc - code->range.start), (size_t)walk->at.pc);
+}
+
+roost_status walker_fail(const walker *walk)
+{
+    char place[ERROR_MESSAGE_SIZE / 2];
+    if (walk->step.code) {
+        walker_name_frame(walk, place, sizeof place);
+    } else {
+        snprintf(place, sizeof place, "PC %#zx", (size_t)walk->at.pc);
+    }
+    return roost_fail(ROOST_ERROR_INCOMPLETE, "the walk of a stack ended at %s: %s", place,
+                      roost_walk_state_text(walk->state));
+}

@@ -1,0 +1,109 @@
+/* A runtime's stacks and attached threads.
+ *
+ * A thread's `state` is the word that it polls. It sets and clears THREAD_STOPPED itself, and
+ * whoever has the turn sets and clears THREAD_ASKED:
+ *
+ *                       stop, wake the asker
+ *        ASKED      ---------------------------->   ASKED | STOPPED      waits if it wants to run
+ *          ^                                           ^       |
+ *          | ask                                   ask |       | release
+ *          |                     stop                  |       v
+ *       running     <--------------------------->       STOPPED
+ *                                 run
+ *
+ * Only the bottom row is free of the mutex. Releasing a thread that waits makes it run at once, so
+ * it gets as far as its next poll however soon it is asked again. */
+#ifndef ROOST_STACK_WORLD_H
+#define ROOST_STACK_WORLD_H
+
+#include "code/store.h"
+#include "stack/step_cache.h"
+
+#include <roost/stack.h>
+#include <roost/thread.h>
+
+#define THREAD_ASKED 1U
+#define THREAD_STOPPED 2U
+
+typedef struct transition transition;
+
+typedef struct world {
+    pthread_mutex_t mutex;
+    pthread_cond_t changed;
+    list_link stacks;
+    list_link threads; /* in order of number */
+    list_link lost;    /* threads that a fork left behind */
+    uint64_t attached; /* how many ever were */
+
+    /* Turns are served in order of ticket. */
+    uint64_t tickets;
+    uint64_t serving;
+    bool has_owner;
+    pthread_t owner;
+    bool stopped; /* every thread but the owner is */
+
+    step_cache *steps; /* made with the first stack */
+    bool (*catches)(void *user, uint64_t exception, uintptr_t type);
+    void *user;
+} world;
+
+/* A roost_runtime begins with this. */
+typedef struct store_and_world {
+    code_store store;
+    world world;
+} store_and_world;
+
+static inline world *world_of(roost_runtime *runtime)
+{
+    return &((store_and_world *)(void *)runtime)->world;
+}
+
+struct roost_stack {
+    list_link link;
+    roost_runtime *runtime;
+    roost_window bounds;
+    roost_window signal_bounds; /* of the alternate stack of its last fault */
+    void *user;
+    bool is_fibre; /* so it is empty when it has no transition */
+    _Atomic(transition *) top;
+    roost_thread *thread; /* the attached one that is on it, or NULL */
+
+    /* What the latest handler started with. */
+    uint64_t exception;
+    uint64_t second;
+};
+
+struct roost_thread {
+    _Atomic uint32_t state;
+    bool waiting; /* to run; under the mutex */
+    list_link link;
+    uint64_t number;
+    roost_runtime *runtime;
+    _Atomic(roost_stack *) stack;
+    roost_stack *first_stack;
+    void *user;
+    _Atomic(roost_thread *) other_attachment; /* of the same thread, to another runtime */
+};
+
+void world_init(world *all, const roost_runtime_options *options);
+void world_destroy(roost_runtime *runtime);
+
+/* The mutex is held across the fork. */
+void world_reset_in_child(roost_runtime *runtime);
+
+/* Waits for a change, with the mutex held. It is no cancellation point. */
+void world_wait(world *all);
+
+static inline bool world_is_callers(const world *all)
+{
+    return all->has_owner && pthread_equal(all->owner, pthread_self());
+}
+
+/* These two are called by the thread itself, and accept NULL. */
+
+void thread_stop(roost_thread *thread);
+
+/* Waits until it may run. Returns whether it was stopped. */
+bool thread_run(roost_thread *thread);
+
+#endif
