@@ -87,22 +87,29 @@ uint64_t *roost_cursor_register(const roost_cursor *cursor, uint16_t reg)
 }
 
 /* Gives frames for as long as the cache has light steps for them, and forgets the other registers.
- * The walker stands in a frame that has not been given, before and after. */
-static roost_frame *trace_lightly(walker *walk, roost_frame *frame, const roost_frame *end)
+ * The walker stands in a frame that has not been given, before and after, and `frame` follows its
+ * callee. */
+OUT_OF_LINE static roost_frame *trace_lightly(walker *walk, roost_frame *frame,
+                                              const roost_frame *end)
 {
     const roost_frame *first = frame;
     const step_view steps = walk->steps;
-    const roost_window readable = walk->at.readable;
+    const uintptr_t ceiling = walk->at.readable.high;
+    size_t number = step_line_number(frame[-1].pc);
     uintptr_t pc = walk->at.pc;
     uintptr_t sp = walk->at.sp;
     uint64_t *frame_pointer = walk->at.where[ARCH_FRAME_POINTER];
-    for (frame_step step; frame != end && step_cache_get(steps, pc, &step, STEP_LIGHT_WORDS) &&
-                          (step.flags & STEP_LIGHT);
+    if (!frame_pointer || sp < walk->at.readable.low) {
+        return frame;
+    }
+    for (frame_step step;
+         frame != end && step_cache_get_caller(steps, &number, pc, &step, STEP_LIGHT_WORDS) &&
+         (step.flags & STEP_LIGHT);
          frame++) {
         const uintptr_t base = stack_word(frame_pointer);
         const uintptr_t cfa =
             (step.cfa_base == ARCH_STACK_POINTER ? sp : base) + (uintptr_t)step.cfa_offset;
-        if (UNLIKELY(!step_fits(&step, sp, cfa, readable))) {
+        if (UNLIKELY(!step_fits(&step, sp, cfa, ceiling))) {
             break;
         }
         *frame = (roost_frame){step.code, pc, sp, false, false};
@@ -113,8 +120,10 @@ static roost_frame *trace_lightly(walker *walk, roost_frame *frame, const roost_
         sp = cfa;
     }
     if (frame != first) {
-        memset(walk->at.where, 0, sizeof walk->at.where);
-        walk->at.where[ARCH_FRAME_POINTER] = frame_pointer;
+#pragma GCC unroll 40
+        for (unsigned slot = 0; slot < ARCH_SLOT_COUNT; slot++) {
+            walk->at.where[slot] = slot == ARCH_FRAME_POINTER ? frame_pointer : NULL;
+        }
         walk->at.pc = pc;
         walk->at.sp = sp;
     }
@@ -129,9 +138,7 @@ static size_t trace(roost_cursor *cursor, roost_frame *frames, size_t capacity, 
         frame++;
         if (lightly && walker_unwind(walk)) {
             walk->given = false;
-            frame = walk->at.where[ARCH_FRAME_POINTER]
-                        ? trace_lightly(walk, frame, frames + capacity)
-                        : frame;
+            frame = trace_lightly(walk, frame, frames + capacity);
         }
     }
     roost_cursor_next(cursor, &(roost_frame){0}); /* to learn whether there are more */

@@ -23,9 +23,10 @@ void step_cache_destroy(step_cache *cache, const roost_allocator *allocator)
     release(allocator, cache, sizeof *cache);
 }
 
-step_view step_cache_view(const step_cache *cache, uint64_t changes)
+step_view step_cache_view(step_cache *cache, uint64_t changes)
 {
-    return (step_view){cache->lines, 1 + changes % (BUSY - 1)}; /* an unused line has epoch zero */
+    return (step_view){cache->lines, cache->callers,
+                       1 + changes % (BUSY - 1)}; /* an unused line has epoch zero */
 }
 
 static uint64_t stamp_of(const step_line *line)

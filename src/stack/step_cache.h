@@ -31,12 +31,15 @@ typedef struct step_line {
 
 typedef struct step_cache {
     step_line *lines; /* in `memory`, aligned */
+    _Atomic uint16_t
+        callers[STEP_CACHE_LINES]; /* for each line, that of its last caller: a guess */
     uint8_t memory[(STEP_CACHE_LINES + 1) * sizeof(step_line)];
 } step_cache;
 
 /* The cache as one walk sees it. */
 typedef struct step_view {
     step_line *lines;
+    _Atomic uint16_t *callers;
     uint64_t epoch;
 } step_view;
 
@@ -46,7 +49,7 @@ step_cache *step_cache_create(const roost_allocator *allocator);
 /* NULL is ignored. */
 void step_cache_destroy(step_cache *cache, const roost_allocator *allocator);
 
-step_view step_cache_view(const step_cache *cache, uint64_t changes);
+step_view step_cache_view(step_cache *cache, uint64_t changes);
 
 void step_cache_put(step_view view, uintptr_t pc, const frame_step *step);
 
@@ -56,27 +59,51 @@ static inline size_t step_line_number(uintptr_t pc)
     return (pc ^ pc >> 9) % STEP_CACHE_LINES;
 }
 
-/* Copies the first `count` words of a step. Returns false if the cache lacks it, and they are then
- * undefined. The acquiring loads pair with the stores in step_cache_put, and keep the second look
- * at the stamp after the words. */
-static inline bool step_cache_get(step_view view, uintptr_t pc, frame_step *step, size_t count)
+/* The line of the pair that has the address, if either has. */
+static inline size_t step_cache_locate(step_view view, uintptr_t pc)
 {
-    const step_line *line = &view.lines[step_line_number(pc)];
-    uint64_t stamp = atomic_load_explicit(&line->stamp, memory_order_acquire);
+    const size_t number = step_line_number(pc);
+    return LIKELY(atomic_load_explicit(&view.lines[number].pc, memory_order_relaxed) == pc)
+               ? number
+               : number ^ 1;
+}
+
+/* Copies the first `count` words of the step for `pc`. Returns false if the line lacks it, and they
+ * are then undefined. The acquiring loads pair with the stores in step_cache_put, and keep the
+ * second look at the stamp after the others. */
+static inline bool step_line_read(const step_line *line, uint64_t epoch, uintptr_t pc,
+                                  frame_step *step, size_t count)
+{
+    const uint64_t stamp = atomic_load_explicit(&line->stamp, memory_order_acquire);
     if (UNLIKELY(atomic_load_explicit(&line->pc, memory_order_acquire) != pc)) {
-        line = &view.lines[step_line_number(pc) ^ 1];
-        stamp = atomic_load_explicit(&line->stamp, memory_order_acquire);
-        if (atomic_load_explicit(&line->pc, memory_order_acquire) != pc) {
-            return false;
-        }
+        return false;
     }
 #pragma GCC unroll 6
     for (size_t i = 0; i < count; i++) {
         const uint64_t word = atomic_load_explicit(&line->words[i], memory_order_acquire);
         memcpy((uint8_t *)step + i * sizeof word, &word, sizeof word);
     }
-    return LIKELY(stamp >> STAMP_COUNT_BITS == view.epoch &&
-                  atomic_load_explicit(&line->stamp, memory_order_relaxed) == stamp);
+    return LIKELY(stamp >> STAMP_COUNT_BITS == epoch) &&
+           LIKELY(atomic_load_explicit(&line->stamp, memory_order_relaxed) == stamp);
+}
+
+static inline bool step_cache_get(step_view view, uintptr_t pc, frame_step *step, size_t count)
+{
+    return step_line_read(&view.lines[step_cache_locate(view, pc)], view.epoch, pc, step, count);
+}
+
+/* As step_cache_get, for the caller of the frame whose line is `*number`, which then becomes the
+ * caller's. Trying the last caller first lets the processor go on without waiting for `pc`. */
+static inline bool step_cache_get_caller(step_view view, size_t *number, uintptr_t pc,
+                                         frame_step *step, size_t count)
+{
+    _Atomic uint16_t *last_caller = &view.callers[*number];
+    *number = atomic_load_explicit(last_caller, memory_order_relaxed);
+    if (UNLIKELY(atomic_load_explicit(&view.lines[*number].pc, memory_order_relaxed) != pc)) {
+        *number = step_cache_locate(view, pc);
+        atomic_store_explicit(last_caller, (uint16_t)*number, memory_order_relaxed);
+    }
+    return step_line_read(&view.lines[*number], view.epoch, pc, step, count);
 }
 
 #endif

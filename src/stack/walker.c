@@ -37,11 +37,12 @@ static void place(walker *walk, uintptr_t pc, uintptr_t sp, bool interrupted)
     walk->at.sp = sp;
     walk->at.interrupted = interrupted;
     walk->at.readable =
-        (roost_window){size_min(size_max(bounds.low, lowest), bounds.high), bounds.high};
+        (roost_window){size_max(bounds.low, lowest), sp <= bounds.high ? bounds.high : 0};
 }
 
 void walker_place_in_caller(walker *walk, machine_state *caller)
 {
+#pragma GCC unroll 40
     for (unsigned slot = 0; slot < ARCH_SLOT_COUNT; slot++) {
         walk->at.where[slot] = ARCH_CALLEE_SAVED >> slot & 1 ? &caller->registers[slot] : NULL;
     }

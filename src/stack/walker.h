@@ -89,12 +89,11 @@ static inline void walker_describe(walker *walk)
     }
 }
 
-/* Whether a step's frame can end at `cfa`. */
-static inline bool step_fits(const frame_step *step, uintptr_t sp, uintptr_t cfa,
-                             roost_window readable)
+/* Whether a step's frame can end at `cfa`, with what it has saved between `floor` and `ceiling`. */
+static inline bool step_fits(const frame_step *step, uintptr_t floor, uintptr_t cfa,
+                             uintptr_t ceiling)
 {
-    return cfa > sp && cfa <= readable.high &&
-           cfa + (uintptr_t)step->lowest_offset - readable.low <= readable.high - readable.low &&
+    return cfa >= floor - (uintptr_t)step->lowest_offset && cfa <= ceiling &&
            cfa % sizeof(uint64_t) == 0;
 }
 
@@ -119,7 +118,7 @@ static inline bool walker_unwind(walker *walk)
         return walker_end(walk, ROOST_WALK_UNWALKABLE);
     }
     cfa += (uintptr_t)step->cfa_offset;
-    if (UNLIKELY(!step_fits(step, at->sp, cfa, at->readable))) {
+    if (UNLIKELY(!step_fits(step, size_max(at->sp, at->readable.low), cfa, at->readable.high))) {
         return walker_end(walk, ROOST_WALK_DAMAGED);
     }
     uint64_t *return_address = (uint64_t *)(cfa + (uintptr_t)step->return_offset);
