@@ -102,17 +102,24 @@ OUT_OF_LINE static roost_frame *trace_lightly(walker *walk, roost_frame *frame,
     if (!frame_pointer || sp < walk->at.readable.low) {
         return frame;
     }
-    for (frame_step step;
-         frame != end && step_cache_get_caller(steps, &number, pc, &step, STEP_LIGHT_WORDS) &&
-         (step.flags & STEP_LIGHT);
-         frame++) {
-        const uintptr_t base = stack_word(frame_pointer);
-        const uintptr_t cfa =
-            (step.cfa_base == ARCH_STACK_POINTER ? sp : base) + (uintptr_t)step.cfa_offset;
-        if (UNLIKELY(!step_fits(&step, sp, cfa, ceiling))) {
+    for (const roost_frame *corrected = NULL; frame != end;) {
+        const size_t caller = step_cache_last_caller(steps, number);
+        frame_step step;
+        if (UNLIKELY(
+                !step_line_read(&steps.lines[caller], steps.epoch, pc, &step, STEP_LIGHT_WORDS))) {
+            if (corrected == frame || !step_cache_correct_caller(steps, number, pc)) {
+                break;
+            }
+            corrected = frame; /* once: other walks correct it too */
+            continue;
+        }
+        const uintptr_t base = step.cfa_base == ARCH_STACK_POINTER ? sp : stack_word(frame_pointer);
+        const uintptr_t cfa = base + (uintptr_t)step.cfa_offset;
+        if (UNLIKELY(!(step.flags & STEP_LIGHT)) || UNLIKELY(!step_fits(&step, sp, cfa, ceiling))) {
             break;
         }
-        *frame = (roost_frame){step.code, pc, sp, false, false};
+        *frame++ = (roost_frame){step.code, pc, sp, false, false};
+        number = caller;
         frame_pointer = step.frame_offset != 0 ? (uint64_t *)(cfa + (uintptr_t)step.frame_offset)
                                                : frame_pointer;
         pc = arch_strip_signature(

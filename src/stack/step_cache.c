@@ -3,8 +3,6 @@
 
 #include <assert.h>
 
-#define BUSY (UINT64_MAX >> STAMP_COUNT_BITS)
-
 static_assert(sizeof(step_line) == 64 &&
                   offsetof(frame_step, items) == STEP_LIGHT_WORDS * sizeof(uint64_t),
               "a step fills a cache line");
@@ -21,12 +19,6 @@ step_cache *step_cache_create(const roost_allocator *allocator)
 void step_cache_destroy(step_cache *cache, const roost_allocator *allocator)
 {
     release(allocator, cache, sizeof *cache);
-}
-
-step_view step_cache_view(step_cache *cache, uint64_t changes)
-{
-    return (step_view){cache->lines, cache->callers,
-                       1 + changes % (BUSY - 1)}; /* an unused line has epoch zero */
 }
 
 static uint64_t stamp_of(const step_line *line)
@@ -56,8 +48,8 @@ void step_cache_put(step_view view, uintptr_t pc, const frame_step *step)
     uint64_t stamp = stamp_of(line);
     const uint64_t count = (stamp + 1) & low_bits(STAMP_COUNT_BITS);
     /* Pairs with the last store below, of the previous writer. */
-    if (stamp >> STAMP_COUNT_BITS == BUSY ||
-        !atomic_compare_exchange_strong(&line->stamp, &stamp, BUSY << STAMP_COUNT_BITS)) {
+    if (stamp >> STAMP_COUNT_BITS == EPOCH_BUSY ||
+        !atomic_compare_exchange_strong(&line->stamp, &stamp, EPOCH_BUSY << STAMP_COUNT_BITS)) {
         return;
     }
     /* These pair with the loads in step_cache_get. */

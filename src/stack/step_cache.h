@@ -2,8 +2,8 @@
  * a pair. Any walk fills it, even in a signal handler, and nobody waits.
  *
  * A line's stamp is an epoch and a count of writes. A writer claims the line by exchanging the
- * epoch for BUSY, or gives up; a reader accepts what it read if the stamp was the same before and
- * after.
+ * epoch for EPOCH_BUSY, or gives up; a reader accepts what it read if the stamp was the same before
+ * and after.
  *
  * The epoch is the store's count of changes that can outdate a step. A walk reads that inside its
  * read section, and uses only lines of that epoch. A line's code was found after the count took
@@ -20,6 +20,7 @@
 
 #define STEP_CACHE_LINES 2048
 #define STAMP_COUNT_BITS 20
+#define EPOCH_BUSY (UINT64_MAX >> STAMP_COUNT_BITS)
 #define STEP_WORDS (sizeof(frame_step) / sizeof(uint64_t))
 #define STEP_LIGHT_WORDS 3 /* those before the items */
 
@@ -49,7 +50,11 @@ step_cache *step_cache_create(const roost_allocator *allocator);
 /* NULL is ignored. */
 void step_cache_destroy(step_cache *cache, const roost_allocator *allocator);
 
-step_view step_cache_view(step_cache *cache, uint64_t changes);
+static inline step_view step_cache_view(step_cache *cache, uint64_t changes)
+{
+    /* An unused line has the epoch zero. */
+    return (step_view){cache->lines, cache->callers, 1 + (changes & EPOCH_BUSY / 2)};
+}
 
 void step_cache_put(step_view view, uintptr_t pc, const frame_step *step);
 
@@ -92,18 +97,22 @@ static inline bool step_cache_get(step_view view, uintptr_t pc, frame_step *step
     return step_line_read(&view.lines[step_cache_locate(view, pc)], view.epoch, pc, step, count);
 }
 
-/* As step_cache_get, for the caller of the frame whose line is `*number`, which then becomes the
- * caller's. Trying the last caller first lets the processor go on without waiting for `pc`. */
-static inline bool step_cache_get_caller(step_view view, size_t *number, uintptr_t pc,
-                                         frame_step *step, size_t count)
+/* The line where the caller of a line's frame was last found. Trying that first lets the processor
+ * go on without waiting for the return address. */
+static inline size_t step_cache_last_caller(step_view view, size_t number)
 {
-    _Atomic uint16_t *last_caller = &view.callers[*number];
-    *number = atomic_load_explicit(last_caller, memory_order_relaxed);
-    if (UNLIKELY(atomic_load_explicit(&view.lines[*number].pc, memory_order_relaxed) != pc)) {
-        *number = step_cache_locate(view, pc);
-        atomic_store_explicit(last_caller, (uint16_t)*number, memory_order_relaxed);
+    return atomic_load_explicit(&view.callers[number], memory_order_relaxed);
+}
+
+/* Makes that the line for `pc`. Returns false if it was so already. */
+static inline bool step_cache_correct_caller(step_view view, size_t number, uintptr_t pc)
+{
+    const size_t caller = step_cache_locate(view, pc);
+    const bool differs = step_cache_last_caller(view, number) != caller;
+    if (differs) {
+        atomic_store_explicit(&view.callers[number], (uint16_t)caller, memory_order_relaxed);
     }
-    return step_line_read(&view.lines[*number], view.epoch, pc, step, count);
+    return differs;
 }
 
 #endif

@@ -245,7 +245,7 @@ static bool leave_signal_frame(walker *walk)
     return rises || walker_end(walk, ROOST_WALK_DAMAGED);
 }
 
-static bool unwind_native(walker *walk)
+OUT_OF_LINE static bool unwind_native(walker *walk)
 {
     roost_frame_row row;
     const native_kind kind = native_row(walk->at.pc, walk->at.interrupted, &row);
@@ -264,20 +264,31 @@ static bool unwind_native(walker *walk)
     return walk->state == ROOST_WALK_GOING;
 }
 
-bool walker_leave_native(walker *walk)
+static inline bool unwind_any_native(walker *walk)
+{
+    return (walk->step.flags & STEP_GENERAL ? unwind_native(walk) : walker_unwind(walk)) ||
+           walker_end(walk,
+                      walk->state == ROOST_WALK_UNWALKABLE ? ROOST_WALK_UNKNOWN : walk->state);
+}
+
+OUT_OF_LINE static bool leave_native_by_records(walker *walk)
 {
     walker_pass_records(walk);
     const transition *record = walk->at.record;
     if (record && place_beyond(walk, record)) {
         return true;
     }
-    if (walk->step.flags & STEP_GENERAL ? !unwind_native(walk) : !walker_unwind(walk)) {
-        return walker_end(walk,
-                          walk->state == ROOST_WALK_UNWALKABLE ? ROOST_WALK_UNKNOWN : walk->state);
+    if (!unwind_any_native(walk)) {
+        return false;
     }
     walker_pass_records(walk);
     const bool left_base = record && record->kind == TRANSITION_BASE && walk->at.record != record;
     return !left_base || walker_end(walk, ROOST_WALK_COMPLETE);
+}
+
+bool walker_leave_native(walker *walk)
+{
+    return walk->at.record ? leave_native_by_records(walk) : unwind_any_native(walk);
 }
 
 void walker_name_frame(const walker *walk, char *text, size_t size)

@@ -93,8 +93,8 @@ static inline void walker_describe(walker *walk)
 static inline bool step_fits(const frame_step *step, uintptr_t floor, uintptr_t cfa,
                              uintptr_t ceiling)
 {
-    return cfa >= floor - (uintptr_t)step->lowest_offset && cfa <= ceiling &&
-           cfa % sizeof(uint64_t) == 0;
+    return LIKELY(cfa >= floor - (uintptr_t)step->lowest_offset) && LIKELY(cfa <= ceiling) &&
+           LIKELY(cfa % sizeof(uint64_t) == 0);
 }
 
 /* The rest need a described frame. Those that move return false, and set the state, if the walk
