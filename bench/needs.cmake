@@ -52,3 +52,28 @@ add_library(bench-need-tiny INTERFACE)
 add_dependencies(bench-need-tiny bench-tiny-object)
 target_compile_definitions(bench-need-tiny INTERFACE
                            TINY_OBJECT="$<TARGET_OBJECTS:bench-tiny-object>")
+
+# Programs from LLVM, and the peers that run the same ones.
+find_program(BENCH_CLANG clang)
+find_program(BENCH_OBJCOPY llvm-objcopy)
+if(TARGET roost-elf AND BENCH_CLANG AND BENCH_OBJCOPY)
+  include(programs.cmake)
+  bench_need(llvm work/program.c)
+  add_dependencies(bench-need-llvm bench-programs)
+  target_compile_definitions(bench-need-llvm INTERFACE PROGRAM_DIRECTORY="${programs}")
+  target_link_libraries(bench-need-llvm PUBLIC roost-elf)
+
+  bench_need(libgcc peers/libgcc.cpp)
+  target_link_libraries(bench-need-libgcc INTERFACE ${programs}/throw-c++.o)
+
+  # Java compiles its program as it starts, so the build does without it.
+  bench_need(hotspot peers/hotspot.c)
+  target_compile_definitions(bench-need-hotspot PRIVATE JAVA_PROGRAM="${programs}/Chain.java")
+
+  # This replaces libgcc's unwinder with a slower one, so no case may need both.
+  find_library(BENCH_UNWIND_LIBRARY unwind)
+  if(BENCH_UNWIND_LIBRARY)
+    add_library(bench-need-libunwind INTERFACE)
+    target_link_libraries(bench-need-libunwind INTERFACE ${programs}/walk.o ${BENCH_UNWIND_LIBRARY})
+  endif()
+endif()
