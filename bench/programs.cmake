@@ -30,6 +30,8 @@ endfunction()
 bench_compile(walk.o walk.c)
 bench_compile(throw.o throw.c)
 bench_compile(throw-c++.o throw.c -x c++)
+configure_file(work/catch.ll ${programs} COPYONLY)
+bench_compile_statepoints(catch.o catch.ll)
 bench_compile_statepoints(roots.o roots.c)
 bench_compile_statepoints(maps.o maps.c)
 add_custom_command(OUTPUT ${programs}/maps-removed.o ${programs}/maps.section
@@ -37,6 +39,6 @@ add_custom_command(OUTPUT ${programs}/maps-removed.o ${programs}/maps.section
           --remove-section .llvm_stackmaps maps.o maps-removed.o
   DEPENDS ${programs}/maps.o WORKING_DIRECTORY ${programs} VERBATIM)
 
-set(products walk.o throw.o throw-c++.o roots.o maps-removed.o Chain.java)
+set(products walk.o throw.o throw-c++.o catch.o roots.o maps-removed.o Chain.java)
 list(TRANSFORM products PREPEND ${programs}/)
 add_custom_target(bench-programs DEPENDS ${products})

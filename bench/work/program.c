@@ -11,9 +11,14 @@ linked_program program_link(const char *path, roost_elf_host host)
     check_status(roost_elf_create(roost_runtime_root(program.runtime),
                                   ROOST_OPTIONS(roost_elf_options, .host = host, .eager = true),
                                   &program.linker));
-    check_status(roost_elf_add_file(program.linker, path, 0));
-    check_status(roost_elf_link(program.linker));
+    program_add(&program, path);
     return program;
+}
+
+void program_add(const linked_program *program, const char *path)
+{
+    check_status(roost_elf_add_file(program->linker, path, 0));
+    check_status(roost_elf_link(program->linker));
 }
 
 void program_destroy(linked_program *program)

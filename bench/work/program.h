@@ -13,6 +13,7 @@ typedef struct linked_program {
 
 /* `host` may be NULL if the object needs no symbol. */
 linked_program program_link(const char *path, roost_elf_host host);
+void program_add(const linked_program *program, const char *path);
 void program_destroy(linked_program *program);
 
 uintptr_t program_find(const linked_program *program, const char *name);
