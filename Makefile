@@ -3,6 +3,7 @@
 #
 #   make             the libraries and the command, in build/
 #   make demo        run a Lua script on the system's liblua5.4.a, through Roost
+#   make moving-gc   run the example of a moving collector over code from LLVM
 #   make test        build and run the tests
 #   make test-arm64  the same for AArch64, under qemu-user
 #   make bench       measure Roost beside its peers
@@ -17,7 +18,7 @@ CTEST_FLAGS ?=
 LUA_ARCHIVE ?= $$($(CC) -print-file-name=liblua5.4.a)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all demo test test-arm64 bench lint clean
+.PHONY: all demo moving-gc test test-arm64 bench lint clean
 .NOTPARALLEL:
 
 # $(call build,DIRECTORY,OPTIONS) and $(call check,DIRECTORY)
@@ -33,6 +34,11 @@ demo: all
 	@scripts/install-packages @demo
 	$(CC) -O2 -fPIE -c examples/lua/main.c -o $(BUILD)/lua.o
 	$(BUILD)/roost run --stats $(BUILD)/lua.o $(LUA_ARCHIVE) -- examples/lua/demo.lua
+
+moving-gc:
+	@scripts/install-packages @build @example
+	@$(call build,$(BUILD),-DROOST_TESTS=OFF -DROOST_EXAMPLES=ON)
+	cd $(BUILD)/examples/moving-gc && ./moving-gc program.o try.o
 
 test:
 	@scripts/install-packages @build @test
