@@ -14,7 +14,8 @@
 typedef enum option_meaning {
     OPTION_EAGER,
     OPTION_STATS,
-    OPTION_LIBRARY
+    OPTION_LIBRARY,
+    OPTION_SAFEPOINTS
 } option_meaning;
 
 typedef struct option_syntax {
@@ -35,7 +36,8 @@ typedef struct command_syntax {
 static const command_syntax commands[] = {
     {"run", ACTION_RUN, "[--eager] [--stats] [-l NAME]... FILE... [-- ARG...]",
      "link the files in memory and call their main with the ARGs"},
-    {"dump", ACTION_DUMP, "FILE...", "list sections, functions, relocations and disassembly"},
+    {"dump", ACTION_DUMP, "[--safepoints] FILE...",
+     "list disassembly, relocations, frame rules, safepoints and handlers"},
 };
 
 static const option_syntax options[] = {
@@ -44,7 +46,9 @@ static const option_syntax options[] = {
     {"--stats", "", OPTION_STATS, FOR_ACTION(ACTION_RUN),
      "print the counters on standard error when the program exits"},
     {"-l", "NAME", OPTION_LIBRARY, FOR_ACTION(ACTION_RUN),
-     "take symbols from the shared library libNAME too, before libm and libc"},
+     "use the shared library libNAME too, before libm and libc"},
+    {"--safepoints", "", OPTION_SAFEPOINTS, FOR_ACTION(ACTION_DUMP),
+     "list only the safepoints, one to a line"},
 };
 
 void arguments_print_help(void)
@@ -63,7 +67,7 @@ void arguments_print_help(void)
     for (size_t index = 0; index < COUNT_OF(options); index++) {
         char label[32];
         snprintf(label, sizeof label, "%s %s", options[index].name, options[index].value);
-        printf("  %-8s %s\n", label, options[index].help);
+        printf("  %-13s %s\n", label, options[index].help);
     }
     printf("\nThe exit status is the program's, %d for an error of Roost's own, or %d for a\n"
            "mistake in the command line.\n",
@@ -131,6 +135,9 @@ static size_t take_option(const command_syntax *command, char *const *words, com
         break;
     case OPTION_STATS:
         line->stats = true;
+        break;
+    case OPTION_SAFEPOINTS:
+        line->safepoints = true;
         break;
     case OPTION_LIBRARY:
         append(&line->libraries, value);

@@ -25,6 +25,7 @@ typedef struct command_line {
     word_list program_arguments; /* the first file, then what follows "--" */
     bool eager;
     bool stats;
+    bool safepoints;
 } command_line;
 
 /* Fills in `line`, or reports a usage error. Its lists last as long as the process. */

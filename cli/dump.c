@@ -72,7 +72,11 @@ int command_dump(const command_line *line)
         report_unless_ok(roost_elf_add_file(linker, line->files.words[index], 0));
     }
     report_unless_ok(roost_elf_link(linker));
-    list_linked(linker);
+    if (line->safepoints) {
+        report_unless_ok(roost_elf_dump_safepoints(linker, stdout));
+    } else {
+        list_linked(linker);
+    }
     roost_elf_destroy(linker);
     roost_runtime_destroy(runtime);
     host_close(host);

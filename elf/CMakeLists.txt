@@ -1,9 +1,9 @@
 # libroost-elf. Each folder includes only those listed above it, except that linking and running
 # meet in linker.h.
 #   base/  arenas, bytes, hashes, messages
-#   read/  objects and archives
+#   read/  objects, their stack maps, and archives
 #   arch/  relocations, thunks, TLS descriptors
-#   link/  symbols, layout, fixups
+#   link/  symbols, layout, fixups, landing pads
 #   run/   installs, frame rules, constructors, thread-local variables
 
 find_path(LIBELF_INCLUDE_DIRECTORY gelf.h REQUIRED)
@@ -13,10 +13,10 @@ roost_library(roost-elf
   SOURCES
     base/arena.c base/hash.c base/report.c
     read/archive.c read/file.c read/frames.c read/functions.c read/headers.c read/object.c
-    read/symbols.c
+    read/stack_maps.c read/statepoint.c read/symbols.c
     arch/${ROOST_ARCH}/arch.c arch/${ROOST_ARCH}/descriptor.S
-    link/apply.c link/globals.c link/layout.c link/provide.c link/resolve.c link/round.c
-    link/scan.c link/synthetic.c
+    link/apply.c link/globals.c link/landing_pads.c link/layout.c link/provide.c link/resolve.c
+    link/round.c link/scan.c link/synthetic.c
     run/frame_rules.c run/hooks.c run/install.c run/lock.c run/registry.c run/shims.c
     run/thread_local.c
     dump.c linker.c

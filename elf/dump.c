@@ -16,6 +16,22 @@ static void print_name(FILE *stream, const char *name)
     }
 }
 
+static roost_handle unit_of(roost_elf_linker *linker, const section *part)
+{
+    masked_lock_acquire(&linker->install_lock);
+    const roost_handle unit = part->unit;
+    masked_lock_release(&linker->install_lock);
+    return unit;
+}
+
+static roost_status finish(FILE *stream)
+{
+    if (fflush(stream) != 0 || ferror(stream)) {
+        return roost_fail(ROOST_ERROR_SYSTEM, "cannot write the listing");
+    }
+    return ROOST_OK;
+}
+
 static roost_status dump_unit(roost_elf_linker *linker, roost_handle unit,
                               const roost_dump_options *options)
 {
@@ -48,9 +64,7 @@ static roost_status dump_section(roost_elf_linker *linker, const section *part,
         (void)fputs(", discarded as a copy\n", stream);
         return ROOST_OK;
     }
-    masked_lock_acquire(&linker->install_lock);
-    const roost_handle unit = part->unit;
-    masked_lock_release(&linker->install_lock);
+    const roost_handle unit = unit_of(linker, part);
     const bool is_waiting = part->kind == SECTION_CODE && unit.address == 0;
     (void)fprintf(stream, " at %s0x%" PRIxPTR "%s\n",
                   section_is_thread_local(part) ? "offset " : "", part->address,
@@ -93,8 +107,36 @@ roost_status roost_elf_dump(roost_elf_linker *linker, const roost_dump_options *
     for (const link_round *round = linker->oldest; round; round = round->newer) {
         TRY(dump_round(round, options));
     }
-    if (fflush(options->stream) != 0 || ferror(options->stream)) {
-        return roost_fail(ROOST_ERROR_SYSTEM, "cannot write the listing");
+    return finish(options->stream);
+}
+
+static roost_status dump_safepoints(roost_elf_linker *linker, const section *part, FILE *stream)
+{
+    if (part->function_count == 0 || unit_of(linker, part).address == 0) {
+        return ROOST_OK;
     }
-    return ROOST_OK;
+    roost_status status = ROOST_OK;
+    roost_reader reader;
+    roost_read_begin(linker->runtime, &reader);
+    for (uint32_t index = 0; index < part->function_count && status == ROOST_OK; index++) {
+        const function *item = &part->functions[index];
+        const roost_code *code =
+            item->map ? roost_lookup(&reader, part->address + item->offset) : NULL;
+        status = code ? roost_code_dump_safepoints(code, stream) : ROOST_OK;
+    }
+    roost_read_end(&reader);
+    return status;
+}
+
+roost_status roost_elf_dump_safepoints(roost_elf_linker *linker, FILE *stream)
+{
+    if (!stream) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "a listing of safepoints needs a stream");
+    }
+    for (const link_round *round = linker->oldest; round; round = round->newer) {
+        for (const section *part = round->sections; part; part = part->next) {
+            TRY(dump_safepoints(linker, part, stream));
+        }
+    }
+    return finish(stream);
 }

@@ -86,6 +86,7 @@ typedef struct architecture {
     uint16_t machine;
     uint16_t large_common_index; /* a second SHN_COMMON, or zero */
     uint32_t instruction_alignment;
+    uint16_t general_register_count; /* their DWARF numbers start at zero */
     bool addend_is_in_slot; /* a slot holds symbol + addend, rather than being offset by it */
     bool signs_return_addresses;
     const relocation_rule *rules; /* by type */
@@ -104,6 +105,10 @@ void arch_classify(const uint8_t *code, fixup *item, bool may_relax);
 
 /* Rewrites the instruction of a relaxed fixup in a builder. */
 void arch_relax(roost_builder *builder, const uint8_t *code, const fixup *item);
+
+/* Whether these bytes could end in a call, or in the no-ops that LLVM leaves for one to be patched
+ * in. */
+bool arch_ends_in_call(span code);
 
 /* Whether the field reaches so little that data must lie right after the code. */
 bool arch_reaches_little(roost_field field);

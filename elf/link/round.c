@@ -87,6 +87,7 @@ static roost_status run_steps(link_round *round)
     TRY(hooks_collect(round));
     TRY(lay_out(round));
     TRY(apply_fixups(round));
+    TRY(find_landing_pads(round));
     TRY(protect_constants(round));
     return round->linker->options.eager ? install_round(round) : ROOST_OK;
 }

@@ -37,6 +37,9 @@ roost_status lay_out(link_round *round);
 /* Computes and checks every fixup, and fills in the data. */
 roost_status apply_fixups(link_round *round);
 
+/* Reads the exception tables of the functions that have statepoints. */
+roost_status find_landing_pads(link_round *round);
+
 /* Takes write access from the pages that hold only constants. */
 roost_status protect_constants(link_round *round);
 

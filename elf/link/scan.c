@@ -65,7 +65,7 @@ static roost_status bind(const scanner *state, symbol *reference, bool is_thread
     /* Some compilers leave tables about a group's code outside the group. */
     if (state->options->inspect ||
         (discarded && (starts_with(state->part->name, ".gcc_except_table") ||
-                       strcmp(state->part->name, ".llvm_stackmaps") == 0 ||
+                       strcmp(state->part->name, ".llvm_faultmaps") == 0 ||
                        strcmp(state->part->name, "__patchable_function_entries") == 0 ||
                        strcmp(state->part->name, ".sframe") == 0))) {
         item->use = USE_NOTHING;

@@ -1,9 +1,9 @@
 /* Splits .eh_frame into its records and finds the code that each FDE describes. The instructions
  * in them are left for run/frame_rules.c, so code that is never installed costs little.
  *
- *     record:  length  id  ...          id is zero in a CIE; in an FDE, the distance back to its
- * CIE CIE:     version  augmentation  code factor  data factor  return register  [data]  rules FDE:
- * start (relocated)  size  [data]  rules */
+ *     record:  length  id  ...     id is zero in a CIE; in an FDE, the distance back to its CIE
+ *     CIE:     version  augmentation  code factor  data factor  return register  [data]  rules
+ *     FDE:     start (relocated)  size  [data: the exception table (relocated)]  rules */
 #include "arch/arch.h"
 #include "base/report.h"
 #include "read/reader.h"
@@ -42,8 +42,7 @@ static cursor take_record(cursor *records)
     return cursor_over(cursor_take(records, length));
 }
 
-/* The size of a pointer in a DW_EH_PE encoding, or zero if that is not fixed. */
-static uint8_t pointer_size_of(uint8_t encoding)
+uint8_t encoded_size(uint8_t encoding)
 {
     static const uint8_t sizes[8] = {DEFAULT_POINTER_SIZE, 0, 2, 4, 8};
     return sizes[encoding % COUNT_OF(sizes)];
@@ -53,11 +52,11 @@ static void read_augmentation(frame_prelude *prelude, const char *letters, curso
 {
     for (; *letters != '\0'; letters++) {
         if (*letters == 'R') {
-            prelude->pointer_size = pointer_size_of(cursor_byte(&data));
+            prelude->pointer_size = encoded_size(cursor_byte(&data));
         } else if (*letters == 'L') {
-            cursor_byte(&data);
+            prelude->has_exception_table = encoded_size(cursor_byte(&data)) != 0;
         } else if (*letters == 'P') {
-            const uint8_t size = pointer_size_of(cursor_byte(&data));
+            const uint8_t size = encoded_size(cursor_byte(&data));
             (void)(size != 0 ? cursor_number(&data, size) : cursor_unsigned(&data));
         } else if (*letters != 'B' && *letters != 'G') { /* a signing key; tagged memory */
             prelude->understood = false;
@@ -139,15 +138,39 @@ static roost_status keep_description(object_reader *reader, const frame_descript
     return ROOST_OK;
 }
 
+static roost_status note_exception_table(frame_reader *frames, const uint8_t *field,
+                                         const section *code, uint32_t code_offset)
+{
+    object *owner = frames->reader->result;
+    Elf64_Rela relocation;
+    if (!find_relocation(frames, (size_t)(field - frames->contents.bytes), &relocation)) {
+        return ROOST_OK;
+    }
+    if (ELF64_R_SYM(relocation.r_info) >= owner->symbol_count) {
+        return fail_malformed(frames, field);
+    }
+    exception_table *table = ARENA_NEW(frames->reader->context->memory, exception_table, 1);
+    if (!table) {
+        return FAIL_MEMORY();
+    }
+    const symbol *start = &owner->symbols[ELF64_R_SYM(relocation.r_info)];
+    *table = (exception_table){.next = owner->exception_tables,
+                               .code = code,
+                               .home = start->kind == SYMBOL_IN_SECTION ? start->home : NULL,
+                               .offset = start->value + (uint64_t)relocation.r_addend,
+                               .code_offset = code_offset};
+    owner->exception_tables = table;
+    return ROOST_OK;
+}
+
 static roost_status read_description(frame_reader *frames, cursor record, size_t prelude_offset)
 {
     const frame_prelude *prelude = NULL;
     TRY(find_prelude(frames, prelude_offset, &prelude));
     const uint8_t *start_field = cursor_take(&record, prelude->pointer_size).bytes;
     const uint64_t size = cursor_number(&record, prelude->pointer_size);
-    if (prelude->has_augmentation) {
-        cursor_take(&record, cursor_unsigned(&record));
-    }
+    const span data =
+        cursor_take(&record, prelude->has_augmentation ? cursor_unsigned(&record) : 0);
     Elf64_Rela relocation;
     if (!find_relocation(frames, (size_t)(start_field - frames->contents.bytes), &relocation)) {
         return ROOST_OK; /* a partial link dropped its code */
@@ -164,6 +187,9 @@ static roost_status read_description(frame_reader *frames, cursor record, size_t
     if (!lies_within(offset, size, start->home->size)) {
         return fail_malformed(frames, start_field);
     }
+    if (frames->reader->has_stack_maps && prelude->has_exception_table && data.size != 0) {
+        TRY(note_exception_table(frames, data.bytes, start->home, (uint32_t)offset));
+    }
     return keep_description(frames->reader,
                             &(frame_description){prelude, cursor_rest(&record), start->home->index,
                                                  (uint32_t)offset, (uint32_t)size});
@@ -171,14 +197,11 @@ static roost_status read_description(frame_reader *frames, cursor record, size_t
 
 static roost_status read_frame_section(object_reader *reader, uint32_t index)
 {
-    frame_reader frames = {.reader = reader, .contents = reader_contents(reader, index)};
-    for (uint32_t other = 1; other < reader->result->section_count; other++) {
-        if (reader->headers[other].sh_type == SHT_RELA && reader->headers[other].sh_info == index) {
-            const span table = reader_contents(reader, other);
-            frames.relocations = table.bytes;
-            frames.relocation_count = table.size / sizeof(Elf64_Rela);
-        }
-    }
+    const span relocations = reader_relocations(reader, index);
+    frame_reader frames = {.reader = reader,
+                           .contents = reader_contents(reader, index),
+                           .relocations = relocations.bytes,
+                           .relocation_count = relocations.size / sizeof(Elf64_Rela)};
     for (cursor records = cursor_over(frames.contents); records.at != records.end;) {
         const uint8_t *start = records.at;
         cursor record = take_record(&records);

@@ -15,10 +15,55 @@ bool reader_holds_frames(const object_reader *reader, uint32_t index)
            strcmp(reader_section_name(reader, index), ".eh_frame") == 0;
 }
 
+bool reader_holds_stack_maps(const object_reader *reader, uint32_t index)
+{
+    const char *name = reader_section_name(reader, index);
+    return reader->headers[index].sh_type == SHT_PROGBITS && name[0] == '.' && name[1] == 'l' &&
+           strcmp(name, STACK_MAPS_NAME) == 0;
+}
+
+span reader_relocations(const object_reader *reader, uint32_t index)
+{
+    for (uint32_t other = 1; other < reader->result->section_count; other++) {
+        if (reader->headers[other].sh_type == SHT_RELA && reader->headers[other].sh_info == index) {
+            return reader_contents(reader, other);
+        }
+    }
+    return (span){0};
+}
+
+static bool applies_at(span relocations, size_t index, uint64_t offset)
+{
+    const Elf64_Rela relocation = relocation_at(relocations.bytes, index);
+    return relocation.r_offset == offset && ELF64_R_TYPE(relocation.r_info) != 0;
+}
+
+bool relocation_find(span relocations, uint64_t offset, size_t *index)
+{
+    const size_t count = relocations.size / sizeof(Elf64_Rela);
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (relocation_at(relocations.bytes, middle).r_offset < offset) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (size_t tried = 0; tried < count; tried++) {
+        *index = (low + tried) % count;
+        if (applies_at(relocations, *index, offset)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool takes_memory(const object_reader *reader, uint32_t index)
 {
     const Elf64_Shdr *header = &reader->headers[index];
     return (header->sh_flags & SHF_ALLOC) != 0 && !reader_holds_frames(reader, index) &&
+           !reader_holds_stack_maps(reader, index) &&
            (header->sh_type != SHT_NOTE ||
             strcmp(reader_section_name(reader, index), ".note.gnu.property") != 0);
 }
@@ -134,6 +179,7 @@ static roost_status read_section(object_reader *reader, uint32_t index)
         return FAIL(ROOST_ERROR_UNSUPPORTED, reader->name,
                     "it needs an executable stack, as for pointers to nested functions");
     }
+    reader->has_stack_maps |= reader_holds_stack_maps(reader, index);
     /* An empty section whose name could be a C identifier may still have a __start_ symbol. */
     const bool matters = header->sh_size != 0 || reader_section_name(reader, index)[0] != '.';
     section *part = NULL;
@@ -231,6 +277,9 @@ roost_status object_read(read_context *context, const char *name, span contents,
     TRY(read_groups(&reader));
     TRY(read_frames(&reader));
     TRY(read_functions(&reader));
+    if (reader.has_stack_maps) {
+        TRY(read_stack_maps(&reader));
+    }
     *result = reader.result;
     return ROOST_OK;
 }

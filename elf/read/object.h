@@ -10,6 +10,7 @@
 #include "base/bytes.h"
 
 #include <roost/method.h>
+#include <roost/safepoint.h>
 
 #include <elf.h>
 
@@ -21,15 +22,52 @@ typedef struct object object;
 typedef struct section section;
 typedef struct thread_block thread_block;
 
+/* A statepoint. Offsets here and in landing pads are from the start of the section. */
+typedef struct safepoint {
+    const roost_root *roots;
+    uint32_t root_count;
+    uint32_t offset; /* of the return address */
+    uint32_t number; /* of its record, among the function's */
+} safepoint;
+
+/* One catch of a call site. Those of a site follow each other, in the order that they are tried. */
+typedef struct landing_pad {
+    struct landing_pad *next;
+    uintptr_t type;     /* zero for any */
+    section *type_home; /* or NULL */
+    uint32_t start;
+    uint32_t size;
+    uint32_t handler;
+    uint32_t selector;
+} landing_pad;
+
+/* What a function with statepoints has. Linking adds the pads. */
+typedef struct function_map {
+    const safepoint *sites; /* in order of offset */
+    size_t site_count;
+    landing_pad *pads;
+} function_map;
+
+/* Where an FDE says that its code's landing pads are listed. */
+typedef struct exception_table {
+    struct exception_table *next;
+    const section *code;
+    const section *home; /* NULL if the file is damaged */
+    uint64_t offset;
+    uint32_t code_offset;
+} exception_table;
+
 /* A stretch of a code section that becomes one record. Those of a section never overlap. */
 typedef struct function {
     const char *name;   /* NULL if only a frame description says that it is there */
     roost_entry *entry; /* the installer's: made when a caller is installed first */
     section *home;
+    function_map *map; /* or NULL */
     uint32_t offset;
     uint32_t size;
     bool callable; /* it is entered by the calling convention, so an entry can stand in for it */
     bool is_stub;
+    bool has_stray_map; /* a stack map names it, and does not fit its code */
 } function;
 
 /* What a CIE of .eh_frame says for all its FDEs. */
@@ -39,6 +77,7 @@ typedef struct frame_prelude {
     int64_t data_factor;
     uint8_t pointer_size; /* of an FDE's start and length */
     bool has_augmentation;
+    bool has_exception_table;
     bool understood; /* if not, its frames are unwalkable */
 } frame_prelude;
 
@@ -151,6 +190,7 @@ struct object {
     symbol *symbols;
     function *functions; /* a function's index here is its token */
     section_group *groups;
+    exception_table *exception_tables; /* listed only if it has stack maps */
     link_round *round;
     uint32_t section_count;
     uint32_t symbol_count;
@@ -178,6 +218,12 @@ static inline Elf64_Rela relocation_at(const uint8_t *relocations, size_t index)
     memcpy(&relocation, relocations + index * sizeof relocation, sizeof relocation);
     return relocation;
 }
+
+/* Finds the index of the relocation at `offset`. It is quick if the table is in order. */
+bool relocation_find(span relocations, uint64_t offset, size_t *index);
+
+/* The size of a pointer in a DW_EH_PE encoding, or zero if that is not fixed. */
+uint8_t encoded_size(uint8_t encoding);
 
 static inline bool section_is_thread_local(const section *part)
 {

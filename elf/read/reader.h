@@ -4,6 +4,8 @@
 
 #include "read/object.h"
 
+#define STACK_MAPS_NAME ".llvm_stackmaps"
+
 typedef struct object_reader {
     read_context *context;
     object *result;
@@ -13,6 +15,7 @@ typedef struct object_reader {
     uint32_t symbol_table;
     frame_description *frames; /* in order of section and offset */
     size_t frame_count;
+    bool has_stack_maps;
 } object_reader;
 
 roost_status read_headers(object_reader *reader);
@@ -21,6 +24,7 @@ roost_status read_symbols(object_reader *reader);
 roost_status read_groups(object_reader *reader);
 roost_status read_frames(object_reader *reader);
 roost_status read_functions(object_reader *reader);
+roost_status read_stack_maps(object_reader *reader);
 
 /* Whether a file claims to be compiled code: ELF or LLVM bitcode. */
 bool looks_compiled(span contents);
@@ -43,7 +47,11 @@ static inline const char *reader_section_name(const object_reader *reader, uint3
     return (const char *)reader->section_names.bytes + reader->headers[index].sh_name;
 }
 
-/* Whether the section is an .eh_frame. */
+/* Whether the section is an .eh_frame, or an .llvm_stackmaps. Neither takes memory. */
 bool reader_holds_frames(const object_reader *reader, uint32_t index);
+bool reader_holds_stack_maps(const object_reader *reader, uint32_t index);
+
+/* The relocations of a section that takes no memory. */
+span reader_relocations(const object_reader *reader, uint32_t index);
 
 #endif

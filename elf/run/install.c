@@ -10,6 +10,8 @@
 #include "link/number.h"
 #include "run/frame_rules.h"
 
+#include <roost/exception.h>
+
 static roost_status method_of(const roost_elf_linker *linker, const function *item,
                               roost_method *method)
 {
@@ -95,6 +97,26 @@ static roost_status emit_fixup(const roost_elf_linker *linker, const section *co
     return ROOST_OK;
 }
 
+static void emit_map(roost_builder *builder, const function_map *map)
+{
+    for (size_t index = 0; index < map->site_count; index++) {
+        const safepoint *site = &map->sites[index];
+        roost_builder_safepoint(builder, (roost_position){ROOST_SECTION_INSTRUCTIONS, site->offset},
+                                site->roots, site->root_count);
+    }
+    for (const landing_pad *pad = map->pads; pad; pad = pad->next) {
+        const roost_range range = {{ROOST_SECTION_INSTRUCTIONS, pad->start}, pad->size};
+        const roost_clause clause = {.struct_size = sizeof clause,
+                                     .kind = ROOST_CLAUSE_CATCH,
+                                     .selector = pad->selector,
+                                     .ranges = &range,
+                                     .range_count = 1,
+                                     .handler = {ROOST_SECTION_INSTRUCTIONS, pad->handler},
+                                     .type = pad->type};
+        roost_builder_clause(builder, &clause);
+    }
+}
+
 static roost_status emit_function(const roost_elf_linker *linker, const function *item)
 {
     roost_code_info info = {.struct_size = sizeof info,
@@ -106,6 +128,9 @@ static roost_status emit_function(const roost_elf_linker *linker, const function
     if (item->is_stub) {
         roost_builder_frame_rule(linker->builder, start,
                                  (roost_frame_rule){.operation = ROOST_FRAME_ENTRY});
+    }
+    if (item->map) {
+        emit_map(linker->builder, item->map);
     }
     return ROOST_OK;
 }
@@ -153,6 +178,18 @@ static section *enlist(section *last, section *part)
     return part;
 }
 
+/* The types that a section catches reach the client, which may call through them. */
+static section *enlist_types(section *last, const section *code)
+{
+    for (uint32_t index = 0; index < code->function_count; index++) {
+        const function_map *map = code->functions[index].map;
+        for (const landing_pad *pad = map ? map->pads : NULL; pad; pad = pad->next) {
+            last = enlist(last, pad->type_home);
+        }
+    }
+    return last;
+}
+
 static void gather(section *root)
 {
     root->state = SECTION_PENDING;
@@ -160,6 +197,9 @@ static void gather(section *root)
     section *last = root;
     for (const section *part = root; part; part = part->next_pending) {
         last = enlist(last, part->companion);
+        if (part->owner->exception_tables) {
+            last = enlist_types(last, part);
+        }
         for (uint32_t index = 0; index < part->fixup_count; index++) {
             const fixup *item = &part->fixups[index];
             if (item->use != USE_NOTHING && item->use != USE_CALL &&

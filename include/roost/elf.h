@@ -1,6 +1,7 @@
 /* libroost-elf links relocatable ELF objects and archives into a running process, by a static
  * linker's rules. Add files, link, run the constructors, and find symbols; then add and link more,
- * if you like. All rounds share one set of symbols.
+ * if you like. All rounds share one set of symbols. Functions get frame rules from .eh_frame, and
+ * safepoints and catch clauses from LLVM's statepoints.
  *
  * Every function here is for one thread at a time per linker. The linked code may run, and be
  * installed lazily, on any number of threads meanwhile. Such an install calls the runtime's
@@ -79,6 +80,10 @@ roost_status roost_elf_find(roost_elf_linker *linker, const char *name, uintptr_
 
 /* Lists each linked object: its sections, and the code of those that are installed. */
 roost_status roost_elf_dump(roost_elf_linker *linker, const roost_dump_options *options);
+
+/* Lists the safepoints of the installed functions, object by object, as roost_code_dump_safepoints
+ * does. */
+roost_status roost_elf_dump_safepoints(roost_elf_linker *linker, FILE *stream);
 
 ROOST_END_DECLARATIONS
 

@@ -129,6 +129,7 @@ enum {
 const architecture arch = {
     .machine = EM_AARCH64,
     .instruction_alignment = sizeof(uint32_t),
+    .general_register_count = 32,
     .addend_is_in_slot = true,
     .signs_return_addresses = true,
     .rules = rules,
@@ -157,6 +158,28 @@ void arch_relax(roost_builder *builder, const uint8_t *code, const fixup *item)
     (void)builder;
     (void)code;
     (void)item;
+}
+
+bool arch_ends_in_call(span code)
+{
+    static const struct {
+        uint32_t mask;
+        uint32_t bits;
+    } calls[] = {
+        {0xfc000000, 0x94000000}, /* bl */
+        {0xfefff000, 0xd63f0000}, /* blr, and its forms that authenticate */
+        {0xffffffff, 0xd503201f}, /* nop */
+    };
+    if (code.size == 0 || code.size % sizeof(uint32_t) != 0) {
+        return false;
+    }
+    const uint32_t last = load32(code.bytes + code.size - sizeof(uint32_t));
+    for (size_t index = 0; index < COUNT_OF(calls); index++) {
+        if ((last & calls[index].mask) == calls[index].bits) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool arch_reaches_little(roost_field field)

@@ -79,6 +79,7 @@ const architecture arch = {
     .machine = EM_X86_64,
     .large_common_index = LARGE_COMMON_INDEX,
     .instruction_alignment = 1,
+    .general_register_count = 16,
     .rules = rules,
     .rule_count = COUNT_OF(rules),
     .branch_type = R_X86_64_PLT32,
@@ -131,6 +132,44 @@ void arch_relax(roost_builder *builder, const uint8_t *code, const fixup *item)
     const roost_position start = {ROOST_SECTION_INSTRUCTIONS,
                                   item->offset - (uint32_t)sizeof direct};
     roost_builder_overwrite(builder, start, direct, sizeof direct);
+}
+
+/* The length of an operand that starts with this ModRM byte, of which `size` bytes are there. */
+static size_t operand_length(const uint8_t *operand, size_t size)
+{
+    const unsigned mode = operand[0] >> 6;
+    const bool has_index = mode != 3 && (operand[0] & 7) == 4;
+    const unsigned base = operand[has_index && size > 1 ? 1 : 0] & 7;
+    const size_t displacement = mode == 1 ? 1 : mode == 2 || (mode == 0 && base == 5) ? 4 : 0;
+    return (has_index ? 2 : 1) + displacement;
+}
+
+bool arch_ends_in_call(span code)
+{
+    enum {
+        DIRECT_CALL_SIZE = 5,
+        LONGEST_OPERAND = 6,
+        INDIRECT_GROUP = 0xff,
+        CALL_IN_GROUP = 2,
+        SHORT_NO_OP = 0x90,
+        LONG_NO_OP = 0x1f /* after the escape */
+    };
+    const uint8_t *end = code.bytes + code.size;
+    if ((code.size >= DIRECT_CALL_SIZE && end[-DIRECT_CALL_SIZE] == OPCODE_CALL) ||
+        (code.size >= 1 && end[-1] == SHORT_NO_OP)) {
+        return true;
+    }
+    for (size_t length = 1; length <= LONGEST_OPERAND && length < code.size; length++) {
+        const uint8_t *operand = end - length;
+        const bool is_call =
+            operand[-1] == INDIRECT_GROUP && (operand[0] >> 3 & 7) == CALL_IN_GROUP;
+        const bool is_no_op =
+            length + 2 <= code.size && operand[-2] == OPCODE_ESCAPE && operand[-1] == LONG_NO_OP;
+        if ((is_call || is_no_op) && operand_length(operand, length) == length) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool arch_reaches_little(roost_field field)
