@@ -42,15 +42,18 @@ endfunction()
 
 include(programs.cmake)
 include(parts.cmake)
+include(managed.cmake)
 
-add_library(elf-harness STATIC harness/allocator.c harness/image.c harness/rig.c harness/runner.c)
+add_library(elf-harness STATIC harness/allocator.c harness/heap.c harness/image.c harness/rig.c
+            harness/runner.c)
 target_include_directories(elf-harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(elf-harness PUBLIC "SUPPORT_ARCHIVE=\"${support_archive}\""
-                           "LUA_ARCHIVE=\"${LUA_ARCHIVE}\"")
+                           "LUA_ARCHIVE=\"${LUA_ARCHIVE}\"" "MANAGED_VARIANTS=${managed_variant_list}")
 target_link_libraries(elf-harness PUBLIC roost-elf ${CMOCKA_LIBRARY})
 
-foreach(name archives bad_input dump frames lazy lifetime memory programs reach records symbols
-        thread_local)
+foreach(name archives bad_input dump frames lazy lifetime memory moving programs reach records
+        symbols thread_local)
   roost_test(elf-${name} SOURCES ${name}.c LINK elf-harness)
   add_dependencies(test-elf-${name} elf-inputs)
 endforeach()
+target_sources(test-elf-moving PRIVATE ${managed_sources})

@@ -36,6 +36,12 @@ static void hear_failure(void *user, roost_status status)
     (void)snprintf(rig.failure, sizeof rig.failure, "%s", roost_error_message());
 }
 
+static bool catches(void *user, uint64_t exception, uintptr_t type)
+{
+    (void)user;
+    return rig.catches(exception, type);
+}
+
 roost_status create_linker(link_mode mode, roost_elf_linker **linker)
 {
     return roost_elf_create(roost_runtime_root(rig.runtime),
@@ -66,7 +72,7 @@ void rig_open(void)
     rig = (test_rig){0};
     blocks_at_start = live_blocks();
     assert_ok(roost_runtime_create(
-        ROOST_OPTIONS(roost_runtime_options, .allocator = counting_allocator), &rig.runtime));
+        ROOST_OPTIONS(roost_runtime_options, .allocator = counting_allocator, .catches = catches), &rig.runtime));
     restart(LAZY);
 }
 

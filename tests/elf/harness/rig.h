@@ -5,7 +5,7 @@
 #include <roost/elf.h>
 #include <roost/roost.h>
 
-#define MOST_OFFERS 4
+#define MOST_OFFERS 8
 
 typedef struct test_rig {
     roost_runtime *runtime;
@@ -16,6 +16,7 @@ typedef struct test_rig {
         const char *name;
         uintptr_t address;
     } offers[MOST_OFFERS];
+    bool (*catches)(uint64_t exception, uintptr_t type);
     char events[32]; /* what linked code gave to `note` */
     unsigned failure_count;
     char failure[1024]; /* the message at the last one */
