@@ -46,6 +46,7 @@ typedef struct function_map {
     const safepoint *sites; /* in order of offset */
     size_t site_count;
     landing_pad *pads;
+    span records; /* what the sites were read from */
 } function_map;
 
 /* Where an FDE says that its code's landing pads are listed. */

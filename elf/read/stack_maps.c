@@ -7,7 +7,8 @@
  *
  * Nothing marks a record as a statepoint's, so it must have the shape of one and follow a call.
  * A partial link also points the maps of the copies of a function that it drops at the copy that it
- * keeps, whose code may differ. So a function takes the first map that fits its calls. */
+ * keeps, whose code may differ. So a function takes the first map that fits its calls. Of weak
+ * copies the first is kept; a strong one may be any, so the maps that fit it must agree. */
 #include "arch/arch.h"
 #include "base/report.h"
 #include "read/reader.h"
@@ -149,6 +150,7 @@ static roost_status read_sites(const object_reader *reader, mapped_function mapp
     if (!map || !sites) {
         return FAIL_MEMORY();
     }
+    const span records = cursor_rest(&mapped.records);
     size_t count = 0;
     for (size_t index = 0; index < mapped.record_count; index++) {
         const map_record record = take_record(&mapped.records);
@@ -158,7 +160,8 @@ static roost_status read_sites(const object_reader *reader, mapped_function mapp
         count += sites[count].roots != NULL;
     }
     if (count != 0) {
-        *map = (function_map){.sites = sites, .site_count = put_in_order(sites, count)};
+        *map = (function_map){
+            .sites = sites, .site_count = put_in_order(sites, count), .records = records};
         mapped.code->map = map;
     }
     return ROOST_OK;
@@ -186,6 +189,19 @@ static roost_status find_function(const map_reader *maps, const uint8_t *field,
     return mapped->code ? ROOST_OK : fail_malformed(maps, field);
 }
 
+static roost_status check_second_map(const object_reader *reader, const mapped_function *mapped)
+{
+    const span first = mapped->code->map->records;
+    const span second = cursor_rest(&mapped->records);
+    if (mapped->is_weak || second.size == 0 ||
+        (first.size == second.size && memcmp(first.bytes, second.bytes, first.size) == 0)) {
+        return ROOST_OK;
+    }
+    return FAIL(ROOST_ERROR_UNSUPPORTED, reader->name,
+                STACK_MAPS_NAME " has two different maps that fit '%s'; add its copies separately",
+                name_of(mapped->code));
+}
+
 static roost_status read_function(const map_reader *maps, const uint8_t *entry, cursor *data,
                                   uint64_t record_count)
 {
@@ -197,15 +213,17 @@ static roost_status read_function(const map_reader *maps, const uint8_t *entry, 
             return fail_malformed(maps, start);
         }
     }
+    mapped.records.end = data->at;
     TRY(find_function(maps, entry, &mapped));
-    if (!mapped.code || mapped.code->map) {
+    if (!mapped.code) {
         return ROOST_OK;
     }
     if (!fits(mapped)) {
         mapped.code->has_stray_map |= !mapped.is_weak;
         return ROOST_OK;
     }
-    return read_sites(maps->reader, mapped);
+    return mapped.code->map ? check_second_map(maps->reader, &mapped)
+                            : read_sites(maps->reader, mapped);
 }
 
 static roost_status read_map(const map_reader *maps, cursor *data)

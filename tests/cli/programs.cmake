@@ -71,6 +71,19 @@ add_custom_command(OUTPUT foreign.o bitcode.o
 add_custom_target(cli-refused DEPENDS foreign.o bitcode.o)
 add_dependencies(cli-programs cli-refused)
 
+# An object with statepoints, and what llvm-readobj says of them.
+find_program(OPT opt REQUIRED)
+find_program(LLC llc REQUIRED)
+find_program(LLVM_READOBJ llvm-readobj REQUIRED)
+add_custom_command(OUTPUT guarded.o
+  COMMAND ${OPT} -passes=rewrite-statepoints-for-gc ${programs}/guarded.ll -o guarded.bc
+  COMMAND ${LLC} -mtriple=${CMAKE_LIBRARY_ARCHITECTURE} -relocation-model=pic -filetype=obj
+          guarded.bc -o guarded.o
+  COMMAND ${LLVM_READOBJ} --stackmap guarded.o > guarded.maps
+  DEPENDS ${programs}/guarded.ll VERBATIM)
+add_custom_target(cli-statepoints DEPENDS guarded.o)
+add_dependencies(cli-programs cli-statepoints)
+
 # Duktape, as duktape/COMPILER-LEVEL[-sections].o, each linked normally into duktape-VARIANT.
 if(CMAKE_CROSSCOMPILING)
   set(gcc ${CMAKE_C_COMPILER})

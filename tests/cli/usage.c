@@ -16,7 +16,7 @@ static void help_names_every_command_and_option(void **state)
     (void)state;
     process_result help = RUN(ROOST, "--help");
     const char *const *parts = WORDS("roost run", "roost dump", "\n  --eager", "\n  --stats",
-                                     "\n  -l NAME", "--version", "125");
+                                     "\n  --safepoints", "\n  -l NAME", "--version", "125");
     for (; *parts != NULL; parts++) {
         expect_contains(help.output, *parts);
     }

@@ -1,4 +1,5 @@
 /* Files that must be refused by name and cause, and damaged ones that must never cause a crash. */
+#include "harness/heap.h"
 #include "harness/test.h"
 
 #include "support/generator.h"
@@ -10,6 +11,8 @@ static const char *const victims[] = {"features-gcc-O0-g-fPIE.partner.o",
                                       "by_descriptor.o",
                                       "odd_frames.o",
                                       "life.o",
+                                      "rare_maps.o",
+                                      "exceptions-19-O2.o",
                                       "indexed.a",
                                       "unindexed.a",
                                       "bsd.a"};
@@ -171,6 +174,7 @@ static void damage(generator *random, uint8_t *bytes, size_t size)
 TEST(random_damage_gives_a_link_or_a_message_that_names_the_file)
 {
     const char *seed = getenv("ROOST_TEST_SEED");
+    heap_offer();
     generator random = {seed ? strtoull(seed, NULL, 0) : 0};
     for (size_t index = 0; index < LENGTH_OF(victims); index++) {
         const image file = image_read(victims[index]);

@@ -47,12 +47,14 @@ foreach(version 14 19)
 endforeach()
 
 # Partial links: of whole programs, and of two copies of a group whose code differs.
-managed_object(shared-O0 ${managed}/shared.ll 14 -O0)
+managed_object(shared-O0 ${managed}/shared.ll 14 -O0 -frame-pointer=all)
 managed_object(shared-O2 ${managed}/shared.ll 19 -O2)
 set(joined trees-14-O0.o arrays-19-O2.o exceptions-19-O0.o frames-14-registers.o vectors-14-O2.o)
 elf_input(joined.o COMMAND ${CMAKE_LINKER} -r ${joined} -o joined.o DEPENDS ${joined})
 elf_input(shared-joined.o COMMAND ${CMAKE_LINKER} -r shared-O2.o shared-O0.o -o shared-joined.o
           DEPENDS shared-O2.o shared-O0.o)
+elf_input(cleanup-joined.o COMMAND ${CMAKE_LINKER} -r cleanup.o arrays-14-O2.o -o cleanup-joined.o
+          DEPENDS cleanup.o arrays-14-O2.o)
 
 list(TRANSFORM managed_variants REPLACE ".+" "\"\\0\"," OUTPUT_VARIABLE managed_variant_list)
 list(JOIN managed_variant_list "" managed_variant_list)

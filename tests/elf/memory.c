@@ -1,13 +1,17 @@
 /* Running out of memory at every point: the call fails, nothing leaks, and a retry works. */
+#include "harness/heap.h"
 #include "harness/test.h"
 
-#define FILES "lazy.o by_descriptor.o indirect.o life.o common_small.o chain_start.o unindexed.a"
+#define FILES                                                                                      \
+    "lazy.o by_descriptor.o indirect.o life.o common_small.o chain_start.o unindexed.a "           \
+    "rare_maps.o exceptions-19-O2.o"
 
 /* A fresh runtime has no spare memory, so it makes every request that there can be. */
 static void start_afresh(link_mode mode)
 {
     rig_close();
     rig_open();
+    heap_offer();
     restart(mode);
 }
 

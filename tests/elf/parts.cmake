@@ -23,6 +23,12 @@ elf_parts(symbols.S)
 elf_parts(shapes.S)
 elf_parts(${ROOST_ARCH}/machine.S)
 elf_parts(behaviour.c -O2 -fPIC -ffunction-sections -fdata-sections)
+elf_parts(maps.S)
+elf_parts(walks.c -O2 -fPIC -ffunction-sections)
+find_path(LUA_INCLUDE_DIRECTORY lua5.4/lua.h REQUIRED)
+elf_parts(drivers.c -O2 -fPIC -fno-optimize-sibling-calls -idirafter ${LUA_INCLUDE_DIRECTORY}
+          -idirafter ${LUA_INCLUDE_DIRECTORY}/${CMAKE_LIBRARY_ARCHITECTURE})
+elf_compile(cleanup.o parts/cleanup.c ${clang} -O2 -fPIC -fexceptions)
 elf_compile(distance.o parts/distance.S ${clang})
 
 set(members chain_end.o chain_middle_with_a_long_name.o unwanted.o answer_two.o)

@@ -72,7 +72,8 @@ void rig_open(void)
     rig = (test_rig){0};
     blocks_at_start = live_blocks();
     assert_ok(roost_runtime_create(
-        ROOST_OPTIONS(roost_runtime_options, .allocator = counting_allocator, .catches = catches), &rig.runtime));
+        ROOST_OPTIONS(roost_runtime_options, .allocator = counting_allocator, .catches = catches),
+        &rig.runtime));
     restart(LAZY);
 }
 

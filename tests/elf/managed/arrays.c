@@ -37,9 +37,8 @@ SEPARATE void array_print_backwards(numbers array, long count)
 /* As for an array whose indices do not start at zero. */
 SEPARATE void array_print_biased(numbers array, long bias)
 {
-    numbers origin = array - bias;
-    for (long index = FAR; index < FAR + LENGTH; index++) {
-        managed_print(origin[index]);
+    for (numbers origin = array - bias; origin != array + (LENGTH - FAR); origin++) {
+        managed_print(origin[FAR]);
     }
 }
 

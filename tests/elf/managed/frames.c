@@ -44,7 +44,8 @@ SEPARATE long frame_growing_and_aligned(box one, box other, long count)
     return *one * fixed[2] + *other * buffer[count - 1] + inner;
 }
 
-SEPARATE long frame_many(box a, box b, box c, box d, box e, box f, box g, box h, box i, box j, box k)
+SEPARATE long frame_many(box a, box b, box c, box d, box e, box f, box g, box h, box i, box j,
+                         box k)
 {
     managed_print(*k);
     managed_print(*a + 2 * *b + 3 * *c + 4 * *d + 5 * *e + 6 * *f);

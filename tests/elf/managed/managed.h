@@ -1,5 +1,6 @@
-/* What programs with a collected heap see of their host. With STATEPOINTS defined, references are in
- * LLVM's address space 1; without, this is ordinary C. Any call to the host may move every object.
+/* What programs with a collected heap see of their host. With STATEPOINTS defined, references are
+ * in LLVM's address space 1; without, this is ordinary C. Any call to the host may move every
+ * object.
  *
  * A reference is never kept in memory outside the heap, nor turned into a number. */
 #ifndef TESTS_ELF_MANAGED_MANAGED_H

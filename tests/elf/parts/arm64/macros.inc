@@ -30,3 +30,9 @@
 .macro idle
     nop
 .endm
+
+/* A call, of as many bytes as CALL_SIZE, for code that is only looked at. */
+#define CALL_SIZE 4
+.macro call_self
+    bl .
+.endm

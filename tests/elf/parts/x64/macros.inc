@@ -28,3 +28,9 @@
 .macro idle
     nopl 1(%rax)
 .endm
+
+/* A call, of as many bytes as CALL_SIZE, for code that is only looked at. */
+#define CALL_SIZE 5
+.macro call_self
+    call .
+.endm
