@@ -48,7 +48,8 @@ add_library(elf-harness STATIC harness/allocator.c harness/heap.c harness/image.
             harness/runner.c)
 target_include_directories(elf-harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(elf-harness PUBLIC "SUPPORT_ARCHIVE=\"${support_archive}\""
-                           "LUA_ARCHIVE=\"${LUA_ARCHIVE}\"" "MANAGED_VARIANTS=${managed_variant_list}"
+                           "LUA_ARCHIVE=\"${LUA_ARCHIVE}\""
+                           "MANAGED_VARIANTS=${managed_variant_list}"
                            "SANITIZERS=\"${ROOST_SANITIZE}\"")
 target_link_libraries(elf-harness PUBLIC roost-elf ${CMOCKA_LIBRARY})
 

@@ -2,11 +2,11 @@
  * there are registers. */
 #include "managed.h"
 
-typedef long MANAGED *box;
+typedef const long MANAGED *box;
 
 SEPARATE box frame_box(long value)
 {
-    box made = managed_allocate(0, 1);
+    long MANAGED *made = managed_allocate(0, 1);
     *made = value;
     return made;
 }
