@@ -19,7 +19,8 @@ target_include_directories(test-assembler PUBLIC ${PROJECT_SOURCE_DIR}/include .
 
 add_library(test-support OBJECT
   support/allocator.c support/environment.c support/fixture.c support/locks.c support/policy.c
-  support/process.c support/runner.c support/workload.c support/${ROOST_ARCH}/stepping.c)
+  support/process.c support/runner.c support/workload.c support/${ROOST_ARCH}/stepping.c
+  support/${ROOST_ARCH}/registers.c)
 target_link_libraries(test-support PUBLIC test-assembler Threads::Threads)
 target_compile_definitions(test-support PRIVATE TEST_SANITIZERS="${ROOST_SANITIZE}"
                            TEST_EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING}>)
@@ -67,7 +68,9 @@ roost_core_test(heap-allocation-failures SOURCES heap/allocation_failures.c ALSO
 roost_core_test(heap-mapping-failures SOURCES heap/mapping_failures.c WRAP mmap mprotect mremap
   ALSO private dual+no-alias private+no-alias)
 
-roost_core_test(meta SOURCES meta/dumps.c meta/frames.c)
+roost_core_test(meta
+  SOURCES meta/annotations.c meta/cfi.c meta/clauses.c meta/dumps.c meta/frames.c meta/origins.c
+          meta/safepoints.c)
 roost_core_test(index SOURCES index/lookups.c index/ranges.c)
 roost_core_test(index-signals SOURCES index/churn.c index/signals.c)
 roost_core_test(index-stepping SOURCES index/churn.c index/stepping.c)
@@ -84,6 +87,7 @@ if(CMAKE_CROSSCOMPILING AND ROOST_ARCH STREQUAL arm64)
   add_test(NAME call-without-sve COMMAND test-call)
   set_tests_properties(call-without-sve PROPERTIES ENVIRONMENT QEMU_CPU=cortex-a72 TIMEOUT 300)
 endif()
+add_subdirectory(stack)
 add_subdirectory(runtime)
 
 if(ROOST_ELF)

@@ -8,6 +8,7 @@
 typedef struct frame_state {
     bool walkable;
     bool is_signed;
+    int32_t arguments;
     roost_frame_rule cfa;
     roost_frame_rule registers[REGISTERS]; /* the operation is ENTRY, zero, if there is no rule */
 } frame_state;
@@ -49,10 +50,14 @@ static void model_apply(frame_model *model, roost_frame_rule rule)
         model->remembered[model->depth++] = model->now;
         break;
     case ROOST_FRAME_RESTORE:
-        model->now = model->remembered[--model->depth];
+        model->remembered[--model->depth].arguments = model->now.arguments;
+        model->now = model->remembered[model->depth];
         break;
     case ROOST_FRAME_UNWALKABLE:
         model->now.walkable = false;
+        break;
+    case ROOST_FRAME_ARGUMENTS:
+        model->now.arguments = rule.offset;
         break;
     default:
         model->now.registers[rule.reg] = rule;
@@ -83,6 +88,7 @@ static void assert_state_at(fixture *test, uintptr_t pc, const frame_state *expe
         return;
     }
     assert_int_equal(row.return_address_signed, expected->is_signed);
+    assert_int_equal(row.arguments, expected->arguments);
     assert_same_rule(row.cfa, expected->cfa);
     frame_state unmatched = *expected;
     for (size_t i = 0; i < row.save_count; i++) {
@@ -107,7 +113,7 @@ static roost_frame_rule random_rule(generator *random, size_t depth)
     const uint16_t base = random_one_in(random, 2) ? machine.stack_pointer : ROOST_MAX_REGISTER - 1;
     const int32_t offset = offsets[random_below(random, LENGTH_OF(offsets))];
     const roost_frame_operation operation =
-        (roost_frame_operation)random_below(random, ROOST_FRAME_UNWALKABLE + 1);
+        (roost_frame_operation)random_below(random, ROOST_FRAME_ARGUMENTS + 1);
     switch (operation) {
     case ROOST_FRAME_CFA:
     case ROOST_FRAME_CFA_INDIRECT:
@@ -123,6 +129,8 @@ static roost_frame_rule random_rule(generator *random, size_t depth)
         return (roost_frame_rule){operation, reg, 0, 0};
     case ROOST_FRAME_SIGNED:
         return (roost_frame_rule){operation, 0, 0, offset != 0};
+    case ROOST_FRAME_ARGUMENTS:
+        return (roost_frame_rule){operation, 0, 0, 8 * (int32_t)random_below(random, 40)};
     case ROOST_FRAME_REMEMBER:
         return (roost_frame_rule){.operation = depth < ROOST_MAX_FRAME_DEPTH ? operation
                                                                              : ROOST_FRAME_RESTORE};

@@ -131,4 +131,39 @@ static inline uint32_t return_to(uint32_t target)
     return UINT32_C(0xd65f0000) | target << 5;
 }
 
+static inline uint32_t load_double(uint32_t to, uint32_t base)
+{
+    return UINT32_C(0xfd400000) | base << 5 | to;
+}
+
+static inline uint32_t store_double(uint32_t from, uint32_t base)
+{
+    return UINT32_C(0xfd000000) | base << 5 | from;
+}
+
+static inline uint32_t round_down_to_64(uint32_t to, uint32_t from)
+{
+    return UINT32_C(0x927ae400) | from << 5 | to;
+}
+
+static inline uint32_t sign_link_register(void)
+{
+    return UINT32_C(0xd503233f);
+}
+
+static inline uint32_t authenticate_link_register(void)
+{
+    return UINT32_C(0xd50323bf);
+}
+
+static inline uint32_t breakpoint(void)
+{
+    return UINT32_C(0xd4200000);
+}
+
+static inline uint32_t undefined(void)
+{
+    return 0;
+}
+
 #endif

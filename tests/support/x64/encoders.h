@@ -7,8 +7,11 @@
 enum {
     RAX = 0,
     RCX = 1,
+    RDX = 2,
+    RBX = 3,
     RSP = 4,
     RBP = 5,
+    RSI = 6,
     RDI = 7
 };
 
@@ -34,11 +37,13 @@ enum {
     OPCODE_INDIRECT = 0xff,
 
     PREFIX_ESCAPE = 0x0f,
+    ESCAPED_UNDEFINED = 0x0b,
     ESCAPED_JUMP_IF_ZERO32 = 0x84,
 
     /* In place of a register, these complete an opcode. */
     EXTENSION_ADD = 0,
     EXTENSION_STORE = 0,
+    EXTENSION_AND = 4,
     EXTENSION_JUMP = 4
 };
 
