@@ -69,12 +69,13 @@ bool roost_code_handler(const roost_code *code, uintptr_t pc, size_t depth, roos
  * calls it, its frames up to that one are abandoned, as by longjmp.
  *
  * It returns only if it cannot throw, and has then unwound nothing: ROOST_ERROR_UNHANDLED if the
- * search met native code other than roost_call, or the end of the stack; ROOST_ERROR_INCOMPLETE if
- * it met a frame that it could not walk. */
+ * search met native code other than roost_call, a signal handler or the end of the stack;
+ * ROOST_ERROR_INCOMPLETE if it met a frame that it could not walk. */
 roost_status roost_throw(roost_stack *stack, uint64_t exception);
 
 /* Ends a finally or fault handler: goes on unwinding to the clause that the search chose. The call
- * must be guarded by the clauses around the handler's own. Returns only if it cannot. */
+ * must be guarded by the clauses around the handler's own. Returns only if it cannot: as
+ * roost_throw does, or with ROOST_ERROR_STATE if the token leads to no clause. */
 roost_status roost_resume(roost_stack *stack, uint64_t exception, uint64_t token);
 
 /* Gives the two values that the latest handler started with, for code that cannot read them from
@@ -82,7 +83,8 @@ roost_status roost_resume(roost_stack *stack, uint64_t exception, uint64_t token
  * exception is a root of the stack. `second` may be NULL. */
 uint64_t roost_take_exception(roost_stack *stack, uint64_t *second);
 
-/* Makes the exception for a fault site of this kind. It may allocate and collect. */
+/* Makes the exception for a fault site of this kind. It may allocate and collect, and must return.
+ */
 typedef uint64_t (*roost_exception_maker)(void *user, uint32_t fault_kind);
 
 /* To be called from the client's handler for SIGSEGV, SIGBUS, SIGFPE, SIGILL or SIGTRAP, with its

@@ -19,7 +19,7 @@ typedef enum roost_frame_operation {
     ROOST_FRAME_UNDEFINED = 6,    /* ... is lost; for the return address, the stack ends here */
     ROOST_FRAME_SAME = 7,         /* ... is in `reg` again */
     ROOST_FRAME_SIGNED = 8,       /* the return address is signed, or not if `offset` is zero */
-    ROOST_FRAME_REMEMBER = 9,     /* push all the rules in force, before an epilogue */
+    ROOST_FRAME_REMEMBER = 9,     /* push all rules but ARGUMENTS, before an epilogue */
     ROOST_FRAME_RESTORE = 10,     /* pop them, after it */
     ROOST_FRAME_UNWALKABLE = 11,  /* the frame cannot be described, until ENTRY or RESTORE */
     ROOST_FRAME_ARGUMENTS =
@@ -49,7 +49,7 @@ void roost_builder_frame_rule(roost_builder *builder, roost_position position,
 /* The standard frame: `push rbp; mov rbp, rsp` on x86-64, and `stp x29, x30, [sp, -16]!; mov x29,
  * sp` on AArch64. Below it the stack pointer may move freely. */
 typedef enum roost_frame_preset {
-    ROOST_PRESET_PROLOGUE = 0, /* those two instructions start at the position */
+    ROOST_PRESET_PROLOGUE = 0, /* the position starts those two, which are there already */
     ROOST_PRESET_INSIDE = 1,   /* the frame is in place: after a return, or in a cold part */
     ROOST_PRESET_OUTSIDE = 2 /* it is gone: after `leave`, `pop rbp` or `ldp x29, x30, [sp], 16` */
 } roost_frame_preset;

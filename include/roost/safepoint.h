@@ -15,8 +15,8 @@ typedef enum roost_place_kind {
     ROOST_PLACE_FRAME = 2     /* memory at the CFA + `offset` */
 } roost_place_kind;
 
-/* Registers have their DWARF numbers. The stack pointer of a call's safepoint is the one just
- * before the call instruction, with any arguments pushed. */
+/* Registers have their DWARF numbers, and offsets are multiples of 4. The stack pointer of a call's
+ * safepoint is the one just before the call instruction, with any arguments pushed. */
 typedef struct roost_place {
     roost_place_kind kind;
     uint16_t reg;
@@ -56,7 +56,8 @@ void roost_builder_safepoint(roost_builder *builder, roost_position return_addre
                              const roost_root *roots, size_t count);
 
 /* Declares an instruction whose fault stands for an exception: see roost_throw_fault. `kind` is the
- * client's, and is not zero. The position may be a safepoint's too, with other roots. */
+ * client's, and is not zero. The position may be that of a safepoint, given first, with other
+ * roots. */
 void roost_builder_fault_site(roost_builder *builder, roost_position instruction, uint32_t kind,
                               const roost_root *roots, size_t count);
 

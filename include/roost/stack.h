@@ -11,7 +11,10 @@
  *
  * Under either of the last two, compiled code must be entered only through roost_call. All three
  * may be left by longjmp, by a C++ exception or by pthread_exit, which undo them as a return would.
- * They are called on the stack that they are given, by its own thread, and are not signal-safe. */
+ * They are called on the stack that they are given, by its own thread, and are not signal-safe.
+ *
+ * longjmp brings back the registers that setjmp saved, wherever their objects have moved since. So
+ * if compiled code keeps roots in registers, it must reach a setjmp through one of the last two. */
 #ifndef ROOST_STACK_H
 #define ROOST_STACK_H
 
@@ -63,6 +66,12 @@ uint64_t roost_call_runtime(roost_stack *stack, uintptr_t function, uint64_t a, 
 uint64_t roost_call_native(roost_stack *stack, uintptr_t function, uint64_t a, uint64_t b,
                            uint64_t c, uint64_t d);
 
+/* For jumps that glibc does not follow: siglongjmp from an alternate signal stack, setcontext, or a
+ * compiler's own. Take a mark where the jump will arrive, and withdraw the transitions made since
+ * just before it. Withdrawing may wait for a stopped world to resume. */
+uintptr_t roost_stack_mark(const roost_stack *stack);
+void roost_stack_withdraw(roost_stack *stack, uintptr_t mark);
+
 /* Fibres. Roost switches no stacks, but must hear of it. */
 
 typedef void (*roost_action)(void *user);
@@ -73,7 +82,10 @@ void roost_stack_run(roost_stack *stack, roost_action body, void *user);
 
 /* Runs `switcher`, which goes to another fibre (by swapcontext, say) and returns when this one is
  * resumed, on any thread. Meanwhile the stack is suspended, and can be walked. Every switch away
- * from a stack that Roost knows goes through here. */
+ * from a stack that Roost knows goes through here, and `switcher` is left in no other way.
+ *
+ * Between two known stacks an attached thread may poll, but cannot block under roost_call_native.
+ * So a scheduler that waits for work runs on a stack that Roost knows. */
 void roost_stack_suspend(roost_stack *stack, roost_action switcher, void *user);
 
 ROOST_END_DECLARATIONS

@@ -3,7 +3,8 @@
  *
  * An attached thread is running or stopped. It stops when it polls while that is asked of it, and
  * it counts as stopped all through roost_call_native, from which it does not return until it may
- * run. So a thread must poll now and then, and must block only under roost_call_native. */
+ * run. So a thread must poll now and then, and must block only under roost_call_native. One that is
+ * attached to two runtimes uses either only under the other's roost_call_native. */
 #ifndef ROOST_THREAD_H
 #define ROOST_THREAD_H
 
@@ -23,8 +24,8 @@ void roost_thread_detach(roost_thread *thread);
 /* The calling thread, or NULL if it is not attached to this runtime. Signal-safe. */
 roost_thread *roost_thread_current(roost_runtime *runtime);
 
-/* The stack that the thread is on, which follows its fibres, and what it was attached with.
- * Signal-safe. */
+/* The stack that the thread is on, which follows its fibres and is NULL between two, and what it
+ * was attached with. Signal-safe. */
 roost_stack *roost_thread_stack(const roost_thread *thread);
 void *roost_thread_user(const roost_thread *thread);
 

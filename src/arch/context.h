@@ -9,6 +9,7 @@
  *   ARCH_RED_ZONE             bytes below the stack pointer that signals leave alone
  *   ARCH_SIGNAL_CONTEXT       from the stack pointer to the context, when a handler has returned
  *   ARCH_CONTEXT_SIZE         how much of a context holds registers
+ *   ARCH_BREAKPOINT_CODE, ARCH_BREAKPOINT_SKIP           a breakpoint's si_code; the PC's lead
  *   ARCH_SIGNS_ADDRESSES      whether there is such a thing as a signed return address
  *   ARCH_PROLOGUE_STEPS       where each instruction of the standard prologue ends */
 #ifndef ROOST_ARCH_CONTEXT_H
@@ -66,7 +67,8 @@ uintptr_t arch_shadow_pointer(void);
 uint64_t *arch_context_register(ucontext_t *context, unsigned slot);
 uint64_t *arch_context_pc(ucontext_t *context);
 
-/* Whether the readable code at `pc` returns from a signal handler. Only asked of the vDSO. */
+/* Two kinds of system code that may have no .eh_frame. `pc` may be any number. */
 bool arch_is_signal_return(uintptr_t pc);
+bool arch_is_in_linkage_table(uintptr_t pc);
 
 #endif

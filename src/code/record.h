@@ -39,6 +39,7 @@ struct code_unit {
     uint32_t metadata_count;
     uint32_t pool_size;
     uint32_t table_starts[TABLE_COUNT + 1]; /* after the pool */
+    bool has_stale_objects;                 /* its fields are behind its table */
     list_link embedding;                    /* see embedded.h */
     code_details details[];
 };

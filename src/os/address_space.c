@@ -4,8 +4,10 @@
 #include "base/error.h"
 #include "base/window.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #define PROBES 1024
@@ -96,4 +98,22 @@ void data_pages_discard(uintptr_t start, size_t size)
     if (madvise((void *)start, size, MADV_DONTNEED) != 0) {
         memset((void *)start, 0, size); /* the pages are locked in memory */
     }
+}
+
+/* This call reads its signal set before it finds that its operation makes no sense. */
+static bool word_is_readable(uintptr_t address)
+{
+    const int no_operation = -1;
+    return address != 0 &&
+           syscall(SYS_rt_sigprocmask, no_operation, address, NULL, sizeof(uint64_t)) != 0 &&
+           errno == EINVAL;
+}
+
+bool address_is_readable(uintptr_t start, size_t size)
+{
+    const int callers_errno = errno;
+    const bool readable =
+        word_is_readable(start) && word_is_readable(start + size - sizeof(uint64_t));
+    errno = callers_errno;
+    return readable;
 }

@@ -19,4 +19,7 @@ roost_status data_pages_map(uintptr_t start, size_t size);
 /* Zeroes data pages, by giving their memory back to the system if it will take it. */
 void data_pages_discard(uintptr_t start, size_t size);
 
+/* Asks the kernel whether `size` bytes, from 8 to a page, can be read. Signal-safe. */
+bool address_is_readable(uintptr_t start, size_t size);
+
 #endif

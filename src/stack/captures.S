@@ -9,5 +9,5 @@ capture roost_\name, captured_\name
 capture roost_\name, captured_\name
 .endr
 
-    .hidden wait_for_turn
-capture wait_for_turn, captured_wait_for_turn
+    .hidden call_paused
+capture call_paused, captured_call_paused

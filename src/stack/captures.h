@@ -18,10 +18,10 @@ call_result captured_throw(captured_frame *frame);
 call_result captured_resume(captured_frame *frame);
 call_result captured_throw_fault(captured_frame *frame);
 call_result captured_thread_poll(captured_frame *frame);
-call_result captured_wait_for_turn(captured_frame *frame);
+call_result captured_call_paused(captured_frame *frame);
 
-/* Waits for the turn with this ticket, while the calling thread counts as stopped. */
-void wait_for_turn(roost_thread *thread, uint64_t ticket);
+/* Runs an action with a record from which the caller's stack can be walked. */
+void call_paused(roost_stack *stack, roost_action action, void *user);
 
 /* Withdraws a captured frame's record as a foreign exception passes it. */
 _Unwind_Reason_Code transition_personality(int version, _Unwind_Action actions,

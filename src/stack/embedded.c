@@ -27,10 +27,11 @@ static roost_status update_unit(code_store *store, code_unit *unit,
         snprintf(what, sizeof what, "the unit of '%.200s' at %#zx",
                  roost_code_name(unit->details[0].record), (size_t)unit->block.code);
     }
-    bool changed = false;
     const roost_status status = update_words(collector, (uintptr_t *)(uintptr_t)unit_embedded(unit),
-                                             unit->object_count, what, &changed);
-    const roost_status written = changed ? embedded_rewrite_objects(store, unit) : ROOST_OK;
+                                             unit->object_count, what, &unit->has_stale_objects);
+    const roost_status written =
+        unit->has_stale_objects ? embedded_rewrite_objects(store, unit) : ROOST_OK;
+    unit->has_stale_objects = written != ROOST_OK;
     return written != ROOST_OK ? written : status;
 }
 

@@ -14,7 +14,6 @@
 #include "meta/frame_machine.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <sys/auxv.h>
 
 #define ENCODING_UNSIGNED32 0x03
@@ -155,19 +154,20 @@ static bool holds(const struct dl_find_object *object, uintptr_t address)
            address < (uintptr_t)object->dlfo_map_end;
 }
 
-static uintptr_t auxiliary_value(unsigned long type)
-{
-    const int callers_errno = errno;
-    const uintptr_t value = getauxval(type);
-    errno = callers_errno;
-    return value;
-}
-
 /* The program, Roost and libc. Another library might be unloaded, and a third take its place. */
 static bool is_permanent(const struct dl_find_object *object)
 {
-    return holds(object, auxiliary_value(AT_ENTRY)) || holds(object, (uintptr_t)arch_land) ||
+    return holds(object, getauxval(AT_ENTRY)) || holds(object, (uintptr_t)arch_land) ||
            holds(object, (uintptr_t)getauxval);
+}
+
+static native_kind recognise(uintptr_t pc, bool interrupted, roost_frame_row *row)
+{
+    if (interrupted && arch_is_in_linkage_table(pc)) {
+        frame_row_at_entry(pc, 0, row);
+        return NATIVE_ORDINARY;
+    }
+    return arch_is_signal_return(pc) ? NATIVE_SIGNAL_RETURN : NATIVE_UNKNOWN;
 }
 
 native_kind native_row(uintptr_t pc, bool interrupted, roost_frame_row *row)
@@ -175,16 +175,10 @@ native_kind native_row(uintptr_t pc, bool interrupted, roost_frame_row *row)
     evaluation run;
     run.site = pc - !interrupted;
     struct dl_find_object object;
-    if (_dl_find_object((void *)run.site, &object) != 0) {
-        return NATIVE_UNKNOWN;
-    }
-    if (holds(&object, auxiliary_value(AT_SYSINFO_EHDR)) &&
-        holds(&object, pc + sizeof(uint64_t) - 1) && arch_is_signal_return(pc)) {
-        return NATIVE_SIGNAL_RETURN;
-    }
     frame_entry entry;
-    if (!find_entry(object.dlfo_eh_frame, run.site, &entry)) {
-        return NATIVE_UNKNOWN;
+    if (_dl_find_object((void *)run.site, &object) != 0 ||
+        !find_entry(object.dlfo_eh_frame, run.site, &entry)) {
+        return recognise(pc, interrupted, row);
     }
     if (entry.is_signal_return) {
         return NATIVE_SIGNAL_RETURN;

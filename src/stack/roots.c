@@ -102,8 +102,9 @@ static roost_status update_from_top(roost_stack *stack, const roost_collector *c
 static bool stack_is_callers(const roost_stack *stack)
 {
     const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    if (window_holds(stack->bounds, here, 1)) {
-        return true;
+    /* A fibre may lie within the stack of a suspended thread. */
+    if (stack->is_suspended || window_holds(stack->bounds, here, 1)) {
+        return !stack->is_suspended;
     }
     /* The handler of a fault, or what that calls, may be running on the alternate stack. */
     return window_holds(stack->signal_bounds, here, 1) &&
@@ -120,7 +121,7 @@ call_result captured_update_stack(captured_frame *frame)
     }
     roost_reader reader;
     transition *record =
-        stack_is_callers(stack) ? transition_push(frame, stack, TRANSITION_EXIT, NULL) : NULL;
+        stack_is_callers(stack) ? transition_push(frame, stack, TRANSITION_PAUSE, NULL) : NULL;
     roost_read_begin(stack->runtime, &reader);
     status = update_from_top(stack, &collector);
     roost_read_end(&reader);
@@ -142,10 +143,12 @@ static bool is_idle(roost_stack *stack)
 
 roost_status roost_update_all(roost_runtime *runtime, const roost_collector *collector)
 {
-    roost_status status = ROOST_OK;
+    roost_collector given;
+    roost_status status = collector_read(&given, collector);
     for (roost_stack *stack = NULL;
          status == ROOST_OK && (stack = roost_stack_next(runtime, stack));) {
-        status = is_idle(stack) ? ROOST_OK : roost_update_stack(stack, collector);
+        status = is_idle(stack) ? update_exceptions(stack, &given)
+                                : roost_update_stack(stack, collector);
     }
     return status == ROOST_OK ? roost_update_code(runtime, collector) : status;
 }

@@ -22,7 +22,9 @@ static void leave_world(roost_thread *thread)
     world *all = world_of(runtime);
     thread_run(thread);
     pthread_mutex_lock(&all->mutex);
-    roost_thread_stack(thread)->thread = NULL;
+    if (roost_thread_stack(thread)) {
+        roost_thread_stack(thread)->thread = NULL;
+    }
     list_remove(&thread->link);
     pthread_cond_broadcast(&all->changed);
     pthread_mutex_unlock(&all->mutex);
@@ -37,6 +39,11 @@ static void detach_at_exit(void *first)
         pthread_mutex_lock(&all->mutex);
         roost_stack *own = thread->first_stack;
         pthread_mutex_unlock(&all->mutex);
+        /* If it exited on a fibre, this code is overwriting the records of its suspended stack. */
+        thread_run(thread);
+        if (own) {
+            atomic_store_explicit(&own->top, NULL, memory_order_relaxed);
+        }
         leave_world(thread);
         roost_stack_destroy(own);
         thread = other;

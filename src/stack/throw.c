@@ -89,6 +89,9 @@ static roost_status begin(walker *walk, const transition *record)
         if (!walker_leave_native(walk)) {
             return fail_to_go_on(walk);
         }
+        if (walk->at.interrupted) {
+            return fail(ROOST_ERROR_UNHANDLED, "an exception cannot leave a signal handler");
+        }
     }
     return ROOST_OK;
 }
@@ -255,7 +258,7 @@ static void prepare_landing(walker *walk, transition *record, destination end, u
 static call_result throw_from(captured_frame *frame, bool resumes)
 {
     transition *record =
-        transition_push(frame, CAPTURED(roost_stack *, frame, 0), TRANSITION_EXIT, NULL);
+        transition_push(frame, CAPTURED(roost_stack *, frame, 0), TRANSITION_PAUSE, NULL);
     record->exception = captured_argument(frame, 1);
     roost_reader reader;
     transition_read(record, &reader);
@@ -294,17 +297,24 @@ uint64_t roost_take_exception(roost_stack *stack, uint64_t *second)
     return exception;
 }
 
-/* Zero if the signal is no fault at a fault site. */
-static uint32_t fault_kind_of(roost_runtime *runtime, const siginfo_t *info, ucontext_t *context)
+/* The instruction that raised a signal, or zero if none did. */
+static uintptr_t faulting_instruction(const siginfo_t *info, uintptr_t pc)
 {
     const int number = info->si_signo;
-    if (info->si_code <= 0 || (number != SIGSEGV && number != SIGBUS && number != SIGFPE &&
-                               number != SIGILL && number != SIGTRAP)) {
-        return 0;
+    if (number == SIGTRAP) {
+        return info->si_code == ARCH_BREAKPOINT_CODE ? pc - ARCH_BREAKPOINT_SKIP : 0;
     }
+    return info->si_code > 0 &&
+                   (number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGILL)
+               ? pc
+               : 0;
+}
+
+/* Zero if it is no fault site. */
+static uint32_t fault_kind_of(roost_runtime *runtime, uintptr_t pc)
+{
     roost_reader reader;
     roost_read_begin(runtime, &reader);
-    const uintptr_t pc = *arch_context_pc(context);
     const roost_code *code = roost_lookup(&reader, pc);
     roost_safepoint site;
     const uint32_t kind = code && roost_code_fault_site(code, pc, &site) ? site.fault_kind : 0;
@@ -316,8 +326,10 @@ call_result captured_throw_fault(captured_frame *frame)
 {
     roost_stack *stack = CAPTURED(roost_stack *, frame, 0);
     ucontext_t *context = CAPTURED(ucontext_t *, frame, 2);
-    const uint32_t kind =
-        fault_kind_of(stack->runtime, CAPTURED(const siginfo_t *, frame, 1), context);
+    const uintptr_t reported = *arch_context_pc(context);
+    const uintptr_t instruction =
+        faulting_instruction(CAPTURED(const siginfo_t *, frame, 1), reported);
+    const uint32_t kind = instruction != 0 ? fault_kind_of(stack->runtime, instruction) : 0;
     if (kind == 0) {
         return returning(false);
     }
@@ -325,6 +337,7 @@ call_result captured_throw_fault(captured_frame *frame)
     if ((uintptr_t)frame - alternate < context->uc_stack.ss_size) {
         stack->signal_bounds = (roost_window){alternate, alternate + context->uc_stack.ss_size};
     }
+    *arch_context_pc(context) = instruction;
     transition *record = transition_push(frame, stack, TRANSITION_FAULT, context);
     record->exception = CAPTURED(roost_exception_maker, frame, 3)(CAPTURED(void *, frame, 4), kind);
     roost_reader reader;
@@ -333,6 +346,7 @@ call_result captured_throw_fault(captured_frame *frame)
     destination end = {0};
     if (find_first_handler(&walk, record, &end) != ROOST_OK) {
         transition_pop(record);
+        *arch_context_pc(context) = reported;
         return returning(false);
     }
     prepare_landing(&walk, record, end, 0);

@@ -137,12 +137,43 @@ call_result captured_call_native(captured_frame *frame)
     return call_out(frame, true);
 }
 
+call_result captured_call_paused(captured_frame *frame)
+{
+    transition *record =
+        transition_push(frame, CAPTURED(roost_stack *, frame, 0), TRANSITION_PAUSE, NULL);
+    CAPTURED(roost_action, frame, 1)(CAPTURED(void *, frame, 2));
+    transition_pop(record);
+    return returning(0);
+}
+
+uintptr_t roost_stack_mark(const roost_stack *stack)
+{
+    return (uintptr_t)stack_top(stack);
+}
+
+void roost_stack_withdraw(roost_stack *stack, uintptr_t mark)
+{
+    while (stack_top(stack) && roost_stack_mark(stack) != mark) {
+        transition_pop(stack_top(stack));
+    }
+}
+
 static void arrive(roost_stack *stack)
 {
+    stack->is_suspended = false;
     stack->thread = roost_thread_current(stack->runtime);
     if (stack->thread) {
         atomic_store_explicit(&stack->thread->stack, stack, memory_order_relaxed);
     }
+}
+
+static void depart(roost_stack *stack)
+{
+    if (stack->thread) {
+        atomic_store_explicit(&stack->thread->stack, NULL, memory_order_relaxed);
+    }
+    stack->thread = NULL;
+    stack->is_suspended = true;
 }
 
 call_result captured_stack_run(captured_frame *frame)
@@ -152,17 +183,17 @@ call_result captured_stack_run(captured_frame *frame)
     transition *record = transition_push(frame, stack, TRANSITION_BASE, NULL);
     CAPTURED(roost_action, frame, 1)(CAPTURED(void *, frame, 2));
     transition_pop(record);
-    stack->thread = NULL;
+    depart(stack);
     return returning(0);
 }
 
 call_result captured_stack_suspend(captured_frame *frame)
 {
     roost_stack *stack = CAPTURED(roost_stack *, frame, 0);
-    transition *record = transition_push(frame, stack, TRANSITION_EXIT, NULL);
+    transition *record = transition_push(frame, stack, TRANSITION_PAUSE, NULL);
     /* The chain belongs to the thread, so each stack takes its own along. */
     struct _pthread_cleanup_buffer *chain = exchange_chain(NULL);
-    stack->thread = NULL;
+    depart(stack);
     CAPTURED(roost_action, frame, 1)(CAPTURED(void *, frame, 2));
     arrive(stack);
     exchange_chain(chain);

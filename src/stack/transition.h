@@ -16,9 +16,10 @@
 typedef enum transition_kind {
     TRANSITION_BASE,  /* nothing lies beyond it */
     TRANSITION_ENTRY, /* compiled code may be running under it */
-    TRANSITION_EXIT,  /* only native code runs under it, and a walk goes on from its frame's caller
-                       */
-    TRANSITION_FAULT  /* likewise, but from `context` */
+    TRANSITION_EXIT,  /* only native code runs under it, so a walk may skip to its frame's caller */
+    TRANSITION_PAUSE, /* a walk may start at its frame's caller, but callbacks under it are not
+                         skipped */
+    TRANSITION_FAULT  /* likewise, but at `context` */
 } transition_kind;
 
 struct transition {

@@ -50,34 +50,47 @@ bool thread_run(roost_thread *thread)
 call_result captured_thread_poll(captured_frame *frame)
 {
     roost_thread *thread = CAPTURED(roost_thread *, frame, 0);
-    if (atomic_load_explicit(&thread->state, memory_order_relaxed) == THREAD_ASKED) {
-        transition *record =
-            transition_push(frame, roost_thread_stack(thread), TRANSITION_EXIT, NULL);
-        thread_stop(thread);
+    if (atomic_load_explicit(&thread->state, memory_order_relaxed) != THREAD_ASKED) {
+        return returning(0);
+    }
+    roost_stack *stack = roost_thread_stack(thread);
+    transition *record = stack ? transition_push(frame, stack, TRANSITION_PAUSE, NULL) : NULL;
+    thread_stop(thread);
+    thread_run(thread);
+    if (record) {
         transition_pop(record);
     }
     return returning(0);
 }
 
-static void await_ticket(world *all, uint64_t ticket)
+/* `self` may be NULL, or between two stacks. */
+static void pause_for(const roost_thread *self, roost_action action, void *user)
 {
-    pthread_mutex_lock(&all->mutex);
-    while (all->serving != ticket) {
-        world_wait(all);
+    if (self && roost_thread_stack(self)) {
+        call_paused(roost_thread_stack(self), action, user);
+    } else {
+        action(user);
     }
-    all->has_owner = true;
-    all->owner = pthread_self();
-    pthread_mutex_unlock(&all->mutex);
 }
 
-call_result captured_wait_for_turn(captured_frame *frame)
+typedef struct claim {
+    world *all;
+    roost_thread *self;
+    uint64_t ticket;
+} claim;
+
+static void await_turn(void *user)
 {
-    roost_thread *thread = CAPTURED(roost_thread *, frame, 0);
-    transition *record = transition_push(frame, roost_thread_stack(thread), TRANSITION_EXIT, NULL);
-    thread_stop(thread);
-    await_ticket(world_of(thread->runtime), captured_argument(frame, 1));
-    transition_pop(record);
-    return returning(0);
+    const claim *mine = user;
+    thread_stop(mine->self);
+    pthread_mutex_lock(&mine->all->mutex);
+    while (mine->all->serving != mine->ticket) {
+        world_wait(mine->all);
+    }
+    mine->all->has_owner = true;
+    mine->all->owner = pthread_self();
+    pthread_mutex_unlock(&mine->all->mutex);
+    thread_run(mine->self);
 }
 
 roost_status turn_take(roost_runtime *runtime)
@@ -92,11 +105,7 @@ roost_status turn_take(roost_runtime *runtime)
                     "this thread has stopped the world already, or is in a handshake");
     }
     roost_thread *self = roost_thread_current(runtime);
-    if (self) {
-        wait_for_turn(self, ticket);
-    } else {
-        await_ticket(all, ticket);
-    }
+    pause_for(self, await_turn, &(claim){all, self, ticket});
     return ROOST_OK;
 }
 
@@ -180,6 +189,18 @@ static roost_thread *first_thread_from(const world *all, uint64_t number)
     return NULL;
 }
 
+typedef struct visit {
+    roost_thread_visitor visitor;
+    void *user;
+    roost_thread *thread;
+} visit;
+
+static void pay_visit(void *user)
+{
+    const visit *due = user;
+    due->visitor(due->user, due->thread);
+}
+
 /* The mutex is held. Returns false if the thread detached instead. */
 static bool shake_hands(world *all, roost_thread *thread, roost_thread_visitor visitor, void *user)
 {
@@ -194,7 +215,7 @@ static bool shake_hands(world *all, roost_thread *thread, roost_thread_visitor v
         }
     }
     pthread_mutex_unlock(&all->mutex);
-    visitor(user, thread);
+    pause_for(is_self ? thread : NULL, pay_visit, &(visit){visitor, user, thread});
     pthread_mutex_lock(&all->mutex);
     if (!is_self) {
         release_thread(thread);

@@ -63,25 +63,23 @@ void walker_place_in_context(walker *walk, ucontext_t *context)
     place(walk, pc, stack_word(arch_context_register(context, ARCH_STACK_POINTER)), true);
 }
 
-/* Goes on from a record under which only native code runs. Returns false if it is none of those. */
-static bool place_beyond(walker *walk, const transition *record)
+/* The record is neither a base nor an entry. */
+static void place_beyond(walker *walk, const transition *record)
 {
-    if (record->kind == TRANSITION_EXIT) {
-        walker_place_in_caller(walk, &transition_frame(record)->caller);
-    } else if (record->kind == TRANSITION_FAULT) {
+    if (record->kind == TRANSITION_FAULT) {
         walker_place_in_context(walk, record->context);
     } else {
-        return false;
+        walker_place_in_caller(walk, &transition_frame(record)->caller);
     }
     walk->at.record = record->outer;
-    return true;
 }
 
 void walker_place_at_top(walker *walk, const roost_stack *stack)
 {
-    if (walk->at.record) {
-        place_beyond(walk, walk->at.record);
-    } else if (stack->is_fibre) {
+    const transition *top = walk->at.record;
+    if (top && top->kind != TRANSITION_BASE && top->kind != TRANSITION_ENTRY) {
+        place_beyond(walk, top);
+    } else if (!top && stack->is_fibre) {
         walk->state = ROOST_WALK_COMPLETE;
     }
 }
@@ -275,15 +273,21 @@ OUT_OF_LINE static bool leave_native_by_records(walker *walk)
 {
     walker_pass_records(walk);
     const transition *record = walk->at.record;
-    if (record && place_beyond(walk, record)) {
+    if (record && record->kind == TRANSITION_EXIT) {
+        place_beyond(walk, record);
         return true;
     }
     if (!unwind_any_native(walk)) {
         return false;
     }
     walker_pass_records(walk);
-    const bool left_base = record && record->kind == TRANSITION_BASE && walk->at.record != record;
-    return !left_base || walker_end(walk, ROOST_WALK_COMPLETE);
+    if (!record || walk->at.record == record) {
+        return true;
+    }
+    if (record->kind == TRANSITION_FAULT) {
+        place_beyond(walk, record);
+    }
+    return record->kind != TRANSITION_BASE || walker_end(walk, ROOST_WALK_COMPLETE);
 }
 
 bool walker_leave_native(walker *walk)

@@ -42,6 +42,7 @@ static void empty_stack(roost_stack *stack)
     if (stack) {
         stack->thread = NULL;
         stack->is_fibre = true;
+        stack->is_suspended = true; /* a new thread may get its memory */
         atomic_store_explicit(&stack->top, NULL, memory_order_relaxed);
     }
 }
@@ -55,6 +56,7 @@ void world_reset_in_child(roost_runtime *runtime)
         link = link->next;
         if (thread != self) {
             empty_stack(roost_thread_stack(thread));
+            empty_stack(thread->first_stack);
             list_move(&all->lost, &thread->link);
         }
     }

@@ -64,7 +64,8 @@ struct roost_stack {
     roost_window bounds;
     roost_window signal_bounds; /* of the alternate stack of its last fault */
     void *user;
-    bool is_fibre; /* so it is empty when it has no transition */
+    bool is_fibre;     /* so it is empty when it has no transition */
+    bool is_suspended; /* or finished */
     _Atomic(transition *) top;
     roost_thread *thread; /* the attached one that is on it, or NULL */
 
@@ -79,7 +80,7 @@ struct roost_thread {
     list_link link;
     uint64_t number;
     roost_runtime *runtime;
-    _Atomic(roost_stack *) stack;
+    _Atomic(roost_stack *) stack; /* NULL between two */
     roost_stack *first_stack;
     void *user;
     _Atomic(roost_thread *) other_attachment; /* of the same thread, to another runtime */

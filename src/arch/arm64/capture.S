@@ -61,7 +61,7 @@ function arch_capture
     ret
     .cfi_restore_state
 
-1:  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 18, CALLEE_SAVED, 30
+1:  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, CALLEE_SAVED, 30
     ldr x\n, [sp, LANDING + 8 * \n]
     .endr
     .irp n, VECTORS

@@ -19,6 +19,8 @@
 #define ARCH_RED_ZONE 0
 #define ARCH_SIGNAL_CONTEXT 128 /* after the siginfo_t */
 #define ARCH_CONTEXT_SIZE 992   /* up to the end of the vector registers */
+#define ARCH_BREAKPOINT_CODE TRAP_BRKPT
+#define ARCH_BREAKPOINT_SKIP 0
 #define ARCH_PROLOGUE_STEPS                                                                        \
     {                                                                                              \
         4, 8                                                                                       \

@@ -32,3 +32,9 @@ bool arch_is_signal_return(uintptr_t pc)
     (void)pc;
     return false; /* here libc has that code, and its .eh_frame says so */
 }
+
+bool arch_is_in_linkage_table(uintptr_t pc)
+{
+    (void)pc;
+    return false; /* here linkers describe it */
+}

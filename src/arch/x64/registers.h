@@ -19,6 +19,8 @@
 #define ARCH_RED_ZONE 128
 #define ARCH_SIGNAL_CONTEXT 0
 #define ARCH_CONTEXT_SIZE 224
+#define ARCH_BREAKPOINT_CODE SI_KERNEL
+#define ARCH_BREAKPOINT_SKIP 1
 #define ARCH_PROLOGUE_STEPS                                                                        \
     {                                                                                              \
         1, 4                                                                                       \
