@@ -20,6 +20,7 @@ roost_stack_test(stack-exceptions SOURCES exceptions.c)
 roost_stack_test(stack-faults SOURCES faults.c)
 roost_stack_test(stack-fibres SOURCES fibres.c)
 roost_stack_test(stack-threads SOURCES threads.c)
+roost_stack_test(stack-whereabouts SOURCES whereabouts.c)
 
 # Linked as C, so that a sanitizer's runtime comes from the compiler that built the library.
 roost_stack_test(stack-transitions SOURCES transitions.c foreign.cpp)

@@ -134,7 +134,7 @@ TEST(fault_whose_exception_would_be_unhandled_is_declined)
     assert_int_equal(program.links[0].handler_sp, 0);
 }
 
-static chain_hook *install_illegal_instruction(fixture *test, bool is_fault_site)
+static chain_hook *install_trap(fixture *test, void (*emit)(roost_builder *), bool is_fault_site)
 {
     roost_builder *builder = test->builder;
     roost_builder_reset(builder);
@@ -144,18 +144,69 @@ static chain_hook *install_illegal_instruction(fixture *test, bool is_fault_site
     if (is_fault_site) {
         roost_builder_fault_site(builder, roost_builder_here(builder), FAULT_KIND, NULL, 0);
     }
-    emit_illegal(builder);
+    emit(builder);
     return (chain_hook *)commit(test).address;
 }
 
 TEST(trap_in_a_function_without_a_frame_throws_only_at_a_fault_site)
 {
-    prepare_catch(test, install_illegal_instruction(test, true));
+    prepare_catch(test, install_trap(test, emit_illegal, true));
     assert_false(is_declined(SIGILL));
     assert_int_equal(makes, 1);
-    prepare_catch(test, install_illegal_instruction(test, false));
+    prepare_catch(test, install_trap(test, emit_illegal, false));
     assert_true(is_declined(SIGILL));
     assert_int_equal(makes, 0);
+}
+
+TEST(breakpoint_throws_only_at_a_fault_site)
+{
+    prepare_catch(test, install_trap(test, emit_breakpoint, true));
+    assert_false(is_declined(SIGTRAP));
+    assert_int_equal(makes, 1);
+    prepare_catch(test, install_trap(test, emit_breakpoint, false));
+    assert_true(is_declined(SIGTRAP));
+    assert_int_equal(makes, 0);
+}
+
+static chain constructor;
+
+static uint64_t collect_in_constructor(chain *self)
+{
+    ensure(roost_update_stack(self->stack, &heap.collector) == ROOST_OK);
+    return ++heap.epoch;
+}
+
+static uint64_t make_with_constructor(void *user, uint32_t fault_kind)
+{
+    (void)user;
+    (void)fault_kind;
+    call(constructor.links[0].handle.address, 0);
+    return object_address(THROWN, heap.epoch);
+}
+
+static void on_fault_construct(int number, siginfo_t *info, void *context)
+{
+    (void)number;
+    ensure(roost_throw_fault(program.stack, info, context, make_with_constructor, NULL));
+}
+
+TEST(compiled_code_that_a_maker_calls_directly_has_its_roots_moved)
+{
+    static root_model constructor_model;
+    prepare_catch(test, give_bad_address);
+    plan_roots(&model, &program, ROOST_ROOT_INTERIOR + 1);
+    install_chain(&program);
+    plan_chain(&constructor, test, program.stack, 3, 1, collect_in_constructor);
+    plan_roots(&constructor_model, &constructor, ROOST_ROOT_INTERIOR + 1);
+    install_chain(&constructor);
+    install_handler(SIGSEGV, on_fault_construct, true);
+    const uint64_t result = run_chain(&program);
+    remove_handler(SIGSEGV);
+    assert_int_equal(result, object_address(THROWN, 1));
+    ensure_variables(&model, &program, 0, 1);
+    for (size_t link = 0; link < constructor.length; link++) {
+        ensure_variables(&constructor_model, &constructor, link, 1);
+    }
 }
 
 TEST(signal_that_a_process_sent_is_declined_even_at_a_fault_site)

@@ -31,8 +31,9 @@ void emit_store(roost_builder *builder, uint16_t from, uint16_t base, int32_t of
 /* Calls with the arguments as they are. */
 void emit_plain_call(roost_builder *builder, roost_target target);
 
-/* Raises SIGILL. */
+/* These raise SIGILL and SIGTRAP. */
 void emit_illegal(roost_builder *builder);
+void emit_breakpoint(roost_builder *builder);
 
 /* These return false, and emit nothing, on an architecture that signs no return addresses. */
 bool emit_sign_return_address(roost_builder *builder);

@@ -68,6 +68,11 @@ void emit_illegal(roost_builder *builder)
     put(builder, undefined());
 }
 
+void emit_breakpoint(roost_builder *builder)
+{
+    put(builder, breakpoint());
+}
+
 bool emit_sign_return_address(roost_builder *builder)
 {
     put(builder, sign_link_register());

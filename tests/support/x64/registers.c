@@ -76,6 +76,11 @@ void emit_illegal(roost_builder *builder)
     put_byte(builder, ESCAPED_UNDEFINED);
 }
 
+void emit_breakpoint(roost_builder *builder)
+{
+    put_byte(builder, OPCODE_TRAP);
+}
+
 bool emit_sign_return_address(roost_builder *builder)
 {
     (void)builder;
