@@ -288,11 +288,14 @@ static uint64_t walk_damaged_stacks(chain *self)
         record[random_below(random, 2)] = damaging_value(self);
         record[random_below(random, 2)] = damaging_value(self);
 
+        /* The first walk to meet a false address in native code may get further than later ones. */
+        size_t stepped;
+        ensure(count_frames(self->stack, FROM_STACK, &stepped) != ROOST_WALK_GOING);
+
         roost_cursor cursor;
         roost_frame frames[64];
         roost_cursor_from_stack(&cursor, reading(self->test), self->stack);
         const size_t count = roost_cursor_trace(&cursor, frames, LENGTH_OF(frames));
-        size_t stepped;
         const roost_walk_state state = count_frames(self->stack, FROM_STACK, &stepped);
         memcpy(record, kept, sizeof kept);
 

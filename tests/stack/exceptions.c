@@ -264,6 +264,36 @@ TEST(throw_with_nowhere_to_go_returns)
     assert_int_equal(happened.count, 0);
 }
 
+static volatile roost_status status_in_handler;
+
+static void throw_in_handler(int number, siginfo_t *info, void *context)
+{
+    (void)number;
+    (void)info;
+    (void)context;
+    status_in_handler = roost_throw(program.stack, 1);
+}
+
+static uint64_t raise_signal(chain *self)
+{
+    (void)self;
+    raise(SIGUSR1);
+    return status_in_handler;
+}
+
+TEST(throw_does_not_leave_a_signal_handler)
+{
+    prepare(test, own_stack(test), 1, 1);
+    program.leaf = raise_signal;
+    add_clause(&program.links[0], ROOST_CLAUSE_CATCH, 0);
+    install_chain(&program);
+    install_handler(SIGUSR1, throw_in_handler, false);
+    const uint64_t status = run_chain(&program);
+    remove_handler(SIGUSR1);
+    assert_int_equal(status, ROOST_ERROR_UNHANDLED);
+    assert_int_equal(happened.count, 0);
+}
+
 TEST(throw_that_meets_an_unwalkable_frame_returns)
 {
     emit_enter_frame(test->builder);

@@ -19,6 +19,7 @@ static struct {
     size_t steps[ROOST_CODE_VENEER + 1]; /* by the kind of code */
     size_t native_steps;
     roost_extent undescribed;
+    uintptr_t checked[16 * KIB]; /* native PCs, by their low bits */
 } watch;
 
 static bool is_in_link(const roost_code *code, size_t number)
@@ -80,6 +81,16 @@ static void check_walk(const roost_reader *reader, const roost_code *code, void 
     ensure(roost_cursor_state(&cursor) == ROOST_WALK_COMPLETE);
 }
 
+/* An emulator translates the walker anew after each step in the library, so there a native
+ * instruction is checked only once at each depth. */
+static bool is_repeat(uintptr_t pc)
+{
+    uintptr_t *last = &watch.checked[pc / machine.instruction_unit % LENGTH_OF(watch.checked)];
+    const uintptr_t before = *last;
+    *last = pc * MOST_LINKS + watch.live;
+    return is_emulated() && *last == before;
+}
+
 static void observe(void *context)
 {
     const uintptr_t pc = context_pc(context);
@@ -87,7 +98,7 @@ static void observe(void *context)
     roost_read_begin(program.test->runtime, &reader);
     const roost_code *code = roost_lookup(&reader, pc);
     follow_calls(code, pc, context_sp(context));
-    if (pc - watch.undescribed.start >= watch.undescribed.size) {
+    if (pc - watch.undescribed.start >= watch.undescribed.size && (code || !is_repeat(pc))) {
         check_walk(&reader, code, context);
     }
     ++*(code ? &watch.steps[roost_code_kind_of(code)] : &watch.native_steps);
@@ -105,6 +116,11 @@ static uint64_t return_at_once(chain *self)
     return LEAF_RESULT;
 }
 
+static uint64_t throw_exception(chain *self)
+{
+    return roost_throw(self->stack, EXCEPTION);
+}
+
 static void prepare(fixture *test, size_t length, chain_hook *leaf)
 {
     if (is_sanitized()) {
@@ -120,6 +136,9 @@ static void prepare(fixture *test, size_t length, chain_hook *leaf)
 static void step_through(roost_status expected_status, uint64_t expected_result)
 {
     install_chain(&program);
+    if (is_emulated() && program.leaf == throw_exception) {
+        run(); /* a first throw decodes tables, in many times the steps */
+    }
     trace_instructions(run, observe);
     assert_status(status, expected_status);
     assert_int_equal(result, expected_result);
@@ -194,11 +213,6 @@ TEST(walk_is_right_at_every_instruction_of_a_poll_and_a_scan)
     program.user = thread;
     step_through(ROOST_OK, ROOST_OK);
     roost_thread_detach(thread);
-}
-
-static uint64_t throw_exception(chain *self)
-{
-    return roost_throw(self->stack, EXCEPTION);
 }
 
 TEST(walk_is_right_at_every_instruction_of_a_throw_and_its_handlers)

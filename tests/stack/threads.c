@@ -345,17 +345,24 @@ TEST(attaching_twice_and_taking_a_turn_twice_are_refused)
     assert_ptr_equal(roost_stack_next(test->runtime, NULL), stack);
 }
 
+static uint64_t use_another_runtime(roost_runtime *first)
+{
+    const roost_thread *outer = roost_thread_current(first);
+    roost_runtime *second;
+    ensure(roost_runtime_create(NULL, &second) == ROOST_OK);
+    const roost_thread *inner = attach(second, NULL);
+    ensure(roost_thread_current(first) == outer && roost_thread_current(second) == inner);
+    roost_runtime_destroy(second); /* only other threads must have detached */
+    return (uintptr_t)roost_thread_current(first);
+}
+
 TEST(thread_attaches_to_each_runtime_separately)
 {
-    roost_runtime *other;
-    assert_ok(roost_runtime_create(NULL, &other));
-    roost_thread *first = attach(test->runtime, NULL);
-    roost_thread *second = attach(other, NULL);
-    assert_ptr_equal(roost_thread_current(test->runtime), first);
-    roost_thread_detach(first);
-    assert_ptr_equal(roost_thread_current(other), second);
-    roost_runtime_destroy(other); /* only other threads must have detached */
-    assert_null(roost_thread_current(test->runtime));
+    roost_thread *thread = attach(test->runtime, NULL);
+    assert_int_equal(roost_call_native(roost_thread_stack(thread), (uintptr_t)use_another_runtime,
+                                       (uintptr_t)test->runtime, 0, 0, 0),
+                     (uintptr_t)thread);
+    roost_thread_detach(thread);
 }
 
 static void fork_and_collect(fixture *test, bool while_stopped)

@@ -152,6 +152,49 @@ TEST(transitions_that_longjmp_left_are_gone_though_their_frames_are_intact)
     roost_thread_detach(thread);
 }
 
+static sigjmp_buf signal_landing;
+static uintptr_t mark;
+
+static void withdraw_and_jump(int number, siginfo_t *info, void *context)
+{
+    (void)number;
+    (void)info;
+    (void)context;
+    roost_stack_withdraw(inner.stack, mark);
+    siglongjmp(signal_landing, 1);
+}
+
+static uint64_t raise_signal(chain *self)
+{
+    (void)self;
+    return (uint64_t)raise(SIGUSR1);
+}
+
+static uint64_t walk_after_jump_from_handler(chain *self)
+{
+    mark = roost_stack_mark(self->stack);
+    if (sigsetjmp(signal_landing, 1) == 0) {
+        run_deeper(run_inner);
+    }
+    ensure(roost_stack_mark(self->stack) == mark);
+    return walk_below_dead_frames(self);
+}
+
+TEST(transitions_since_a_mark_are_withdrawn_for_a_jump_from_an_alternate_stack)
+{
+    roost_stack *stack = own_stack(test);
+    roost_thread *thread;
+    assert_ok(roost_thread_attach(stack, NULL, &thread));
+    install_handler(SIGUSR1, withdraw_and_jump, true);
+    for (size_t round = 0; round < 10; round++) {
+        plan_chain(&inner, test, stack, 6, ROUTE_COUNT, raise_signal);
+        install_chain(&inner);
+        run_with_outer_routes(test, stack, walk_after_jump_from_handler);
+    }
+    remove_handler(SIGUSR1);
+    roost_thread_detach(thread);
+}
+
 /* Runs `last` under one of each transition, with no compiled frames: unwinders do not know those.
  */
 static void run_under_transitions(uintptr_t last)
