@@ -32,8 +32,8 @@ static buffer *array_of(roost_builder *builder, size_t array)
 
 static bool append(roost_builder *builder, size_t array, const void *items, size_t size)
 {
-    return size == 0 || builder_had_memory(builder, buffer_append(array_of(builder, array),
-                                                                  builder->allocator, items, size));
+    return builder_had_memory(
+        builder, buffer_append(array_of(builder, array), builder->allocator, items, size));
 }
 
 /* Fails the builder, naming the annotation that is at fault. */
@@ -80,6 +80,10 @@ static void add_site(roost_builder *builder, roost_position position, uint32_t f
     if (!holds_code(builder, what, position, 0)) {
         return;
     }
+    if (count != 0 && !roots) {
+        refuse(builder, what, position, "has a count of roots, but none");
+        return;
+    }
     const buffer *sites = array_of(builder, ANNOTATION_SITES + position.section);
     const builder_site added = {position.offset - (fault_kind == 0), fault_kind,
                                 BUFFER_COUNT(roost_root, array_of(builder, ANNOTATION_ROOTS)),
@@ -92,14 +96,12 @@ static void add_site(roost_builder *builder, roost_position position, uint32_t f
         builder_fail(builder,
                      roost_fail(ROOST_ERROR_LIMIT, "the %s at offset %u has more than %d roots",
                                 what, position.offset, ROOST_MAX_ROOTS));
-    } else if (count != 0 && !roots) {
-        refuse(builder, what, position, "has a count of roots, but none");
     }
     for (size_t i = 0; builder->status == ROOST_OK && i < count; i++) {
         accept_root(builder, what, position, &roots[i]);
     }
     if (builder->status == ROOST_OK &&
-        append(builder, ANNOTATION_ROOTS, roots, count * sizeof *roots)) {
+        (count == 0 || append(builder, ANNOTATION_ROOTS, roots, count * sizeof *roots))) {
         append(builder, ANNOTATION_SITES + position.section, &added, sizeof added);
     }
 }

@@ -38,6 +38,12 @@ static roost_status fail_root(const roost_root *root, const char *fault)
     return roost_fail(ROOST_ERROR_ARGUMENT, "its root %s %s", text.text, fault);
 }
 
+static roost_status fail_count(void)
+{
+    roost_fail(ROOST_ERROR_LIMIT, "it has more than %d roots", ROOST_MAX_ROOTS);
+    return ROOST_ERROR_LIMIT;
+}
+
 static bool intern(safepoint_writer *writer, const roost_root *root, uint32_t extra,
                    uint32_t *index)
 {
@@ -106,7 +112,7 @@ static bool is_repeat(const roost_root *a, const roost_root *b)
 static roost_status put_in_order(safepoint_writer *writer, site_roots *site)
 {
     if (site->count >> NUMBER_BITS != 0) {
-        return roost_fail(ROOST_ERROR_LIMIT, "it has more than %d roots", ROOST_MAX_ROOTS);
+        return fail_count();
     }
     writer->order.size = 0;
     writer->indexes.size = 0;
@@ -133,9 +139,7 @@ static roost_status put_in_order(safepoint_writer *writer, site_roots *site)
         }
     }
     site->count = kept;
-    return kept <= ROOST_MAX_ROOTS
-               ? ROOST_OK
-               : roost_fail(ROOST_ERROR_LIMIT, "it has more than %d roots", ROOST_MAX_ROOTS);
+    return kept <= ROOST_MAX_ROOTS ? ROOST_OK : fail_count();
 }
 
 /* `list` starts with its count. */

@@ -97,16 +97,21 @@ static roost_status open_frame(frame_roots *frame, const walker *walk, bool *has
     return ROOST_OK;
 }
 
+/* open_frame has made sure of every address. */
 static uint64_t load(const found_root *found)
 {
     uint64_t bits = 0;
-    memcpy(&bits, found->address, root_size(found->root.kind));
+    if (found->address) {
+        memcpy(&bits, found->address, root_size(found->root.kind));
+    }
     return bits;
 }
 
 static void store(const found_root *found, uint64_t bits)
 {
-    memcpy(found->address, &bits, root_size(found->root.kind));
+    if (found->address) {
+        memcpy(found->address, &bits, root_size(found->root.kind));
+    }
 }
 
 /* Whether an inner frame listed the same register, and has updated it. */

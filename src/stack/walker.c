@@ -96,10 +96,12 @@ void walker_describe_slowly(walker *walk)
     }
 }
 
-/* The place of a word on the stack, or NULL if it lies outside. */
+/* The place of a word of the current frame or its callers, or NULL if it lies elsewhere. */
 static uint64_t *word_at(const walker *walk, uintptr_t address)
 {
-    return window_holds(walk->at.readable, address, sizeof(uint64_t)) &&
+    const bool is_kept =
+        walk->at.interrupted || address >= walk->at.sp; /* a call overwrites the red zone */
+    return is_kept && window_holds(walk->at.readable, address, sizeof(uint64_t)) &&
                    address % sizeof(uint64_t) == 0
                ? (uint64_t *)address
                : NULL;
@@ -171,10 +173,12 @@ static roost_walk_state unwind_by_row(walker *walk, const roost_frame_row *row)
         if (rule->reg == ARCH_STACK_POINTER) {
             return ROOST_WALK_UNWALKABLE;
         }
-        /* An epilogue pops a register before its rules say so, and below the red zone that is no
-         * damage. */
-        if (!place_by_rule(walk, rule, cfa, &where[arch_slot_of(rule->reg)]) &&
-            rule->reg == ARCH_RETURN_ADDRESS) {
+        const unsigned slot = arch_slot_of(rule->reg);
+        /* An epilogue pops a register before its rules say so, so in an interrupted frame one that
+         * lies below the red zone is lost, but no sign of damage. */
+        const bool matters =
+            rule->reg == ARCH_RETURN_ADDRESS || (!walk->at.interrupted && slot != ARCH_SLOT_COUNT);
+        if (!place_by_rule(walk, rule, cfa, &where[slot]) && matters) {
             return ROOST_WALK_DAMAGED;
         }
     }

@@ -288,9 +288,9 @@ static uint64_t walk_damaged_stacks(chain *self)
         record[random_below(random, 2)] = damaging_value(self);
         record[random_below(random, 2)] = damaging_value(self);
 
-        /* The first walk to meet a false address in native code may get further than later ones. */
+        /* The first walk decodes tables, and the others use what it cached. */
         size_t stepped;
-        ensure(count_frames(self->stack, FROM_STACK, &stepped) != ROOST_WALK_GOING);
+        const roost_walk_state first = count_frames(self->stack, FROM_STACK, &stepped);
 
         roost_cursor cursor;
         roost_frame frames[64];
@@ -299,8 +299,8 @@ static uint64_t walk_damaged_stacks(chain *self)
         const roost_walk_state state = count_frames(self->stack, FROM_STACK, &stepped);
         memcpy(record, kept, sizeof kept);
 
-        ensure(state != ROOST_WALK_GOING && state == roost_cursor_state(&cursor) &&
-               count == stepped);
+        ensure(state != ROOST_WALK_GOING && state == first &&
+               state == roost_cursor_state(&cursor) && count == stepped);
         for (size_t i = 1; i < count; i++) {
             ensure(frames[i].sp > frames[i - 1].sp && frames[i].sp <= bounds.high);
         }
