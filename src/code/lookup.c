@@ -5,15 +5,11 @@
 
 /* The words of a roost_reader. */
 enum {
-    READER_INDEX, /* where a lookup tries first */
+    READER_SHORTCUTS, /* none while lookups are counted, so that each takes the slow path */
     READER_STORE,
     READER_COUNT,
     READER_FORKS
 };
-
-/* While lookups are counted, each tries this first, and so takes the slow path that counts it. It
- * is never written, but not const, which would put its 32 KiB of zeros in the file. */
-static range_index empty_index;
 
 static code_store *store_read_by(const roost_reader *reader)
 {
@@ -24,7 +20,8 @@ void roost_read_begin(roost_runtime *runtime, roost_reader *reader)
 {
     code_store *store = store_of(runtime);
     const read_ticket ticket = read_sections_enter(&store->readers, (uintptr_t)reader);
-    reader->opaque[READER_INDEX] = (uintptr_t)(store->count_lookups ? &empty_index : &store->index);
+    reader->opaque[READER_SHORTCUTS] =
+        (uintptr_t)(store->count_lookups ? &no_shortcuts : range_index_shortcuts(&store->index));
     reader->opaque[READER_STORE] = (uintptr_t)store;
     reader->opaque[READER_COUNT] = (uintptr_t)ticket.count;
     reader->opaque[READER_FORKS] = ticket.forks;
@@ -48,7 +45,7 @@ OUT_OF_LINE static const roost_code *lookup_slowly(code_store *store, uintptr_t 
 const roost_code *roost_lookup(const roost_reader *reader, uintptr_t pc)
 {
     const indexed_range *range =
-        range_index_try((const range_index *)reader->opaque[READER_INDEX], pc);
+        range_index_try((const leaf_table *)reader->opaque[READER_SHORTCUTS], pc);
     return LIKELY(range) ? record_of(range) : lookup_slowly(store_read_by(reader), pc);
 }
 

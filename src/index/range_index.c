@@ -9,6 +9,14 @@
 /* Pairs with the readers' loads, here and in range_index.h. */
 #define PUBLISH(link, value) atomic_store_explicit(link, value, memory_order_release)
 
+/* The heap's addresses are about two fifths code, so with this much room few leaves share a place.
+ */
+#define PLACES_PER_LEAF 4
+#define FEWEST_PLACES 256
+
+static _Atomic(index_leaf *) no_leaf;
+const leaf_table no_shortcuts = {.leaves = &no_leaf};
+
 static uintptr_t next_multiple(uintptr_t address, uintptr_t span)
 {
     return align_down(address, span) + span;
@@ -131,6 +139,51 @@ static index_low *make_low(range_index *index, const roost_allocator *allocator,
     return low;
 }
 
+static size_t table_footprint(size_t places)
+{
+    return sizeof(leaf_table) + places * sizeof(uintptr_t);
+}
+
+/* Makes sure that the shortcuts have room for one more leaf. */
+static bool grow_shortcuts(range_index *index, const roost_allocator *allocator)
+{
+    leaf_table *old = atomic_load(&index->shortcuts);
+    if (old && index->leaf_count < (old->mask + 1) / PLACES_PER_LEAF) {
+        return true;
+    }
+    const size_t places = old ? 2 * (old->mask + 1) : FEWEST_PLACES;
+    leaf_table *table = allocate_zeroed(allocator, table_footprint(places));
+    if (!table) {
+        return false;
+    }
+    *table = (leaf_table){places - 1, old, (_Atomic(index_leaf *) *)(table + 1)};
+    for (index_leaf *leaf = index->newest_leaf; leaf; leaf = leaf->older) {
+        if (!atomic_load(&table->leaves[leaf->number & table->mask])) {
+            PUBLISH(&table->leaves[leaf->number & table->mask], leaf);
+        }
+    }
+    PUBLISH(&index->shortcuts, table);
+    return true;
+}
+
+static bool make_leaf(range_index *index, const roost_allocator *allocator, index_low *low,
+                      uintptr_t address)
+{
+    index_leaf *leaf =
+        grow_shortcuts(index, allocator) ? allocate_zeroed(allocator, sizeof *leaf) : NULL;
+    if (!leaf) {
+        return false;
+    }
+    leaf->number = address >> INDEX_LEAF_SHIFT;
+    leaf->older = index->newest_leaf;
+    index->newest_leaf = leaf;
+    index->leaf_count++;
+    const leaf_table *table = range_index_shortcuts(index);
+    PUBLISH(&table->leaves[leaf->number & table->mask], leaf);
+    PUBLISH(&low->leaves[index_leaf_number(address)], leaf);
+    return true;
+}
+
 bool range_index_make_nodes(range_index *index, const roost_allocator *allocator, uintptr_t start,
                             size_t size)
 {
@@ -141,12 +194,9 @@ bool range_index_make_nodes(range_index *index, const roost_allocator *allocator
         if (!low) {
             return false;
         }
-        if (!atomic_load(&low->leaves[index_leaf_number(at)]) && !covers_leaf(at, start + size)) {
-            index_leaf *leaf = allocate_zeroed(allocator, sizeof *leaf);
-            if (!leaf) {
-                return false;
-            }
-            PUBLISH(&low->leaves[index_leaf_number(at)], leaf);
+        if (!atomic_load(&low->leaves[index_leaf_number(at)]) && !covers_leaf(at, start + size) &&
+            !make_leaf(index, allocator, low, at)) {
+            return false;
         }
     }
     return true;
@@ -258,20 +308,20 @@ bool range_index_leads_to(const range_index *index, const indexed_range *range)
     return range_index_obstacle(index, end - 1, end) == range;
 }
 
-static void destroy_low(index_low *low, const roost_allocator *allocator)
-{
-    for (size_t i = 0; low && i < INDEX_FANOUT; i++) {
-        release(allocator, atomic_load(&low->leaves[i]), sizeof(index_leaf));
-    }
-    release(allocator, low, sizeof *low);
-}
-
 void range_index_destroy(range_index *index, const roost_allocator *allocator)
 {
+    for (index_leaf *leaf = index->newest_leaf, *older; leaf; leaf = older) {
+        older = leaf->older;
+        release(allocator, leaf, sizeof *leaf);
+    }
+    for (leaf_table *table = atomic_load(&index->shortcuts), *smaller; table; table = smaller) {
+        smaller = table->smaller;
+        release(allocator, table, table_footprint(table->mask + 1));
+    }
     for (size_t i = 0; i < COUNT_OF(index->middles); i++) {
         index_middle *middle = atomic_load(&index->middles[i]);
         for (size_t j = 0; middle && j < INDEX_FANOUT; j++) {
-            destroy_low(atomic_load(&middle->lows[j]), allocator);
+            release(allocator, atomic_load(&middle->lows[j]), sizeof(index_low));
         }
         release(allocator, middle, sizeof *middle);
     }

@@ -13,6 +13,11 @@
  * choice between this head and the next with no branch and no look at either, and most lookups
  * touch just one bucket and one range.
  *
+ * The processor overlaps more misses the fewer instructions lie between them, so the quick search
+ * also skips the tree. It takes its leaf from a table by the low bits of the leaf's number. If
+ * another leaf has taken that place, the range that it finds does not hold the address, and the
+ * tree decides.
+ *
  * The caller serialises writers. Every store leaves each other range findable, so a reader never
  * waits or retries, wherever a writer stands. Nodes are never freed. A removed range keeps its
  * link, and must stay in memory until the readers that might hold it have left: see
@@ -56,6 +61,8 @@ typedef _Atomic uintptr_t index_bucket;
 
 typedef struct index_leaf {
     index_bucket buckets[INDEX_BUCKETS + 1]; /* the last stays empty */
+    size_t number;                           /* its addresses >> INDEX_LEAF_SHIFT */
+    struct index_leaf *older;
 } index_leaf;
 
 typedef struct index_low {
@@ -67,10 +74,23 @@ typedef struct index_middle {
     _Atomic(index_low *) lows[INDEX_FANOUT];
 } index_middle;
 
+/* It is replaced by a larger one as leaves are added, and stays for the readers that hold it. */
+typedef struct leaf_table {
+    size_t mask;
+    struct leaf_table *smaller;
+    _Atomic(index_leaf *) *leaves; /* they follow the table */
+} leaf_table;
+
 /* All zeros is an empty one. */
 typedef struct range_index {
+    _Atomic(leaf_table *) shortcuts;
+    index_leaf *newest_leaf;
+    size_t leaf_count;
     _Atomic(index_middle *) middles[ROOST_MAX_ADDRESS >> INDEX_MIDDLE_SHIFT];
 } range_index;
+
+/* A table in which the quick search finds nothing. */
+extern const leaf_table no_shortcuts;
 
 static inline uintptr_t range_end(const indexed_range *range)
 {
@@ -118,13 +138,21 @@ static inline index_bucket *index_bucket_at(const range_index *index, uintptr_t 
     return LIKELY(leaf) ? &leaf->buckets[(address >> INDEX_BUCKET_SHIFT) % INDEX_BUCKETS] : NULL;
 }
 
-/* The quick search. It finds nearly all heads of buckets, and gives NULL for the rest. */
-static inline indexed_range *range_index_try(const range_index *index, uintptr_t address)
+static inline const leaf_table *range_index_shortcuts(const range_index *index)
 {
-    const index_bucket *bucket = index_bucket_at(index, address);
-    if (UNLIKELY(!bucket)) {
+    const leaf_table *table = atomic_load(&index->shortcuts);
+    return table ? table : &no_shortcuts;
+}
+
+/* The quick search. It finds nearly all heads of buckets, and gives NULL for the rest. */
+static inline indexed_range *range_index_try(const leaf_table *table, uintptr_t address)
+{
+    const index_leaf *leaf =
+        atomic_load(&table->leaves[(address >> INDEX_LEAF_SHIFT) & table->mask]);
+    if (UNLIKELY(!leaf)) {
         return NULL;
     }
+    const index_bucket *bucket = &leaf->buckets[(address >> INDEX_BUCKET_SHIFT) % INDEX_BUCKETS];
     const uintptr_t first = atomic_load(bucket);
     const bool past_split = bucket_split(first) < bucket_offset(address);
     /* It is probably further down the chain. Knowing that now, not a cache miss later, is quicker.
