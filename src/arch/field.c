@@ -58,6 +58,10 @@ bool field_encode(const field_format *format, uint8_t *bytes, uintptr_t place, u
     if (!fits(format, value)) {
         return false;
     }
+    if (format->bits == 32) {
+        memcpy(bytes, &value, sizeof(uint32_t));
+        return true;
+    }
     const uint64_t bits = spread(format, value >> format->shift);
     if (format->size == sizeof(uint32_t)) {
         uint32_t word;

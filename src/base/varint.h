@@ -66,6 +66,10 @@ static inline uint64_t read_number(byte_reader *reader, size_t size)
 
 static inline uint64_t read_varint(byte_reader *reader)
 {
+    if (LIKELY(reader->left != 0 && reader->at && *reader->at < 0x80)) {
+        reader->left--;
+        return *reader->at++;
+    }
     uint64_t value = 0;
     for (unsigned shift = 0; shift < 64; shift += 7) {
         const uint8_t byte = read_byte(reader);

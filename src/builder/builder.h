@@ -12,11 +12,12 @@
 
 typedef struct builder_section {
     buffer own;
-    byte_span borrowed; /* stands in for `own`, which is then empty */
-    buffer frame_rules; /* of placed_rule, ascending */
-    uint32_t reserved;  /* what roost_builder_advance may still keep */
-    uint32_t alignment; /* the largest that was asked for, or zero */
-    uint32_t claimed;   /* the end of the last function or cold part in it */
+    byte_span borrowed;   /* stands in for `own`, which is then empty */
+    buffer frame_rules;   /* of placed_rule, ascending */
+    size_t drafted_rules; /* where a commit's last search of them ended */
+    uint32_t reserved;    /* what roost_builder_advance may still keep */
+    uint32_t alignment;   /* the largest that was asked for, or zero */
+    uint32_t claimed;     /* the end of the last function or cold part in it */
 } builder_section;
 
 typedef struct builder_label {

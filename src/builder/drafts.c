@@ -5,29 +5,27 @@
 #include "arch/arch.h"
 #include "meta/frame_writer.h"
 
-/* The index of the first rule at or after `offset`. */
-static size_t first_rule_from(const buffer *rules, uint32_t offset)
+/* The index of the first rule at or after `offset`. Records come in order of offset but for one
+ * step back in each section, so it is nearly always close to the last one found. */
+static size_t first_rule_from(const buffer *rules, size_t near, uint32_t offset)
 {
-    /* The outcome of each step is unpredictable, so it is arithmetic instead of a branch. */
     const placed_rule *items = BUFFER_ITEMS(placed_rule, rules);
-    size_t low = 0;
-    size_t count = BUFFER_COUNT(placed_rule, rules);
-    for (; count > 1; count -= count / 2) {
-        low += (items[low + count / 2 - 1].offset < offset) * (count / 2);
+    const size_t count = BUFFER_COUNT(placed_rule, rules);
+    size_t index = near > count || (near != 0 && items[near - 1].offset >= offset) ? 0 : near;
+    while (index < count && items[index].offset < offset) {
+        index++;
     }
-    return low + (count == 1 && items[low].offset < offset);
+    return index;
 }
 
 static roost_status write_frame_table(roost_builder *builder, roost_position start,
                                       record_draft *draft)
 {
-    const buffer *rules = &builder->sections[start.section].frame_rules;
-    const size_t first = first_rule_from(rules, start.offset);
-    size_t end = first;
-    while (end < BUFFER_COUNT(placed_rule, rules) &&
-           BUFFER_ITEMS(placed_rule, rules)[end].offset < start.offset + draft->size) {
-        end++;
-    }
+    builder_section *section = &builder->sections[start.section];
+    const buffer *rules = &section->frame_rules;
+    const size_t first = first_rule_from(rules, section->drafted_rules, start.offset);
+    const size_t end = first_rule_from(rules, first, start.offset + draft->size);
+    section->drafted_rules = end;
     if (first == end) {
         return ROOST_OK;
     }
