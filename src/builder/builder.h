@@ -88,6 +88,7 @@ struct roost_builder {
     uintptr_t placed_at;
 
     uint64_t serial; /* not zero once the unit is committed */
+    uintptr_t start; /* of its code */
     uintptr_t addresses[ROOST_SECTION_COUNT];
 
     /* Working memory of a commit. */

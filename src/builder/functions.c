@@ -12,8 +12,8 @@ static uint32_t function_count(const roost_builder *builder)
 }
 
 /* Returns the new function, or NULL after an error. */
-static builder_function *push_function(roost_builder *builder, roost_position start,
-                                       const roost_code_info *info)
+static inline builder_function *push_function(roost_builder *builder, roost_position start,
+                                              const roost_code_info *info)
 {
     builder_function *function =
         BUFFER_PUSH(builder_function, &builder->functions, builder->allocator);
@@ -80,7 +80,11 @@ uint32_t roost_builder_begin_function(roost_builder *builder, const roost_code_i
     if (section_size(builder, ROOST_SECTION_INSTRUCTIONS) % FUNCTION_ALIGNMENT != 0) {
         roost_builder_align(builder, FUNCTION_ALIGNMENT);
     }
-    builder->in_function = push_function(builder, roost_builder_here(builder), info);
+    builder->in_function =
+        push_function(builder,
+                      (roost_position){ROOST_SECTION_INSTRUCTIONS,
+                                       section_size(builder, ROOST_SECTION_INSTRUCTIONS)},
+                      info);
     return builder->in_function ? function_count(builder) - 1 : 0;
 }
 

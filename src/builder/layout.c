@@ -39,12 +39,13 @@ static roost_status plan_internal(const roost_builder *builder,
     if (format->anchor == ANCHOR_NONE &&
         (format->range == RANGE_SIGNED || format->range == RANGE_UNSIGNED)) {
         const uintptr_t limit = (uintptr_t)1 << (format->bits - (format->range == RANGE_SIGNED));
-        layout->window = window_intersect(layout->window, (roost_window){0, limit});
+        layout->memory.window = window_intersect(layout->memory.window, (roost_window){0, limit});
     }
     if ((label->section == ROOST_SECTION_DATA) != (relocation->section == ROOST_SECTION_DATA) &&
         field_reach(format) != 0) {
-        layout->span =
-            layout->span == 0 ? field_reach(format) : size_min(layout->span, field_reach(format));
+        layout->memory.span = layout->memory.span == 0
+                                  ? field_reach(format)
+                                  : size_min(layout->memory.span, field_reach(format));
     }
     return ROOST_OK;
 }
@@ -61,7 +62,7 @@ static roost_status plan_outside(roost_builder *builder, const builder_relocatio
     const uintptr_t target = outside_target(builder, relocation);
     if (!may_use_veneer(relocation)) {
         return builder->reservation ||
-                       roost_field_narrow(relocation->field, target, &layout->window)
+                       roost_field_narrow(relocation->field, target, &layout->memory.window)
                    ? ROOST_OK
                    : fail_reach(relocation, target);
     }
@@ -91,7 +92,7 @@ OUT_OF_LINE static roost_status plan_relocations(roost_builder *builder, unit_la
                      ? plan_internal(builder, &relocations[i], layout)
                      : plan_outside(builder, &relocations[i], layout);
     }
-    layout->code_size += word_set_count(&builder->veneers) * ROOST_VENEER_SIZE;
+    layout->memory.code_size += word_set_count(&builder->veneers) * ROOST_VENEER_SIZE;
     return status;
 }
 
@@ -112,19 +113,20 @@ roost_status layout_plan(roost_builder *builder, unit_layout *layout)
     }
     layout->veneer_offset = (uint32_t)end;
     layout->veneer_size = 0;
-    layout->code_size = end;
-    layout->code_alignment = code_alignment;
-    layout->data_size = align_up(section_size(builder, ROOST_SECTION_DATA), ROOST_GRANULE);
-    layout->data_alignment =
+    layout->memory.code_size = end;
+    layout->memory.code_alignment = code_alignment;
+    layout->memory.data_size = align_up(section_size(builder, ROOST_SECTION_DATA), ROOST_GRANULE);
+    layout->memory.data_alignment =
         size_max(builder->sections[ROOST_SECTION_DATA].alignment, ROOST_GRANULE);
-    layout->window = WINDOW_ANYWHERE;
-    layout->span = 0;
+    layout->memory.window = WINDOW_ANYWHERE;
+    layout->memory.adjacent = false;
+    layout->memory.span = 0;
 
     const roost_status status =
         builder->relocations.size != 0 ? plan_relocations(builder, layout) : ROOST_OK;
-    if (status == ROOST_OK && layout->code_size > ROOST_MAX_UNIT_SIZE) {
+    if (status == ROOST_OK && layout->memory.code_size > ROOST_MAX_UNIT_SIZE) {
         return roost_fail(ROOST_ERROR_LIMIT, "the unit's code takes %zu bytes; the limit is 1 GiB",
-                          layout->code_size);
+                          layout->memory.code_size);
     }
     return status;
 }
@@ -137,10 +139,10 @@ roost_status roost_builder_measure(roost_builder *builder, size_t *code_size, si
         status = layout_plan(builder, &layout);
     }
     if (status == ROOST_OK && code_size) {
-        *code_size = layout.code_size;
+        *code_size = layout.memory.code_size;
     }
     if (status == ROOST_OK && data_size) {
-        *data_size = layout.data_size;
+        *data_size = layout.memory.data_size;
     }
     return status;
 }
@@ -235,7 +237,7 @@ static void copy_code(const rendering *unit)
             end = offset + bytes.size;
         }
     }
-    memset(unit->bytes + end, ARCH_TRAP_BYTE, unit->layout->code_size - end);
+    memset(unit->bytes + end, ARCH_TRAP_BYTE, unit->layout->memory.code_size - end);
 }
 
 roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_t code,
@@ -249,7 +251,7 @@ roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_
     builder->scratch.size = 0;
     const rendering unit = {
         builder, layout, code,
-        buffer_reserve(&builder->scratch, builder->allocator, layout->code_size)};
+        buffer_reserve(&builder->scratch, builder->allocator, layout->memory.code_size)};
     if (!unit.bytes) {
         return fail_memory();
     }

@@ -10,6 +10,7 @@
 #define ROOST_BUILDER_LAYOUT_H
 
 #include "builder/builder.h"
+#include "heap/heap.h"
 
 #define CODE_PART_COUNT ROOST_SECTION_DATA
 
@@ -17,12 +18,7 @@ typedef struct unit_layout {
     uint32_t offsets[CODE_PART_COUNT];
     uint32_t veneer_offset;
     uint32_t veneer_size; /* of those in use, once rendered */
-    size_t code_size;
-    size_t code_alignment;
-    size_t data_size;
-    size_t data_alignment;
-    roost_window window;
-    size_t span; /* as in heap_request */
+    heap_request memory;
 } unit_layout;
 
 /* Checks the builder, but changes nothing that its client can see. */
@@ -31,6 +27,8 @@ roost_status layout_plan(roost_builder *builder, unit_layout *layout);
 static inline void layout_assign_addresses(roost_builder *builder, const unit_layout *layout,
                                            uintptr_t code, uintptr_t data)
 {
+    builder->start = code;
+#pragma GCC unroll 4
     for (roost_section section = 0; section < CODE_PART_COUNT; section++) {
         builder->addresses[section] = code + layout->offsets[section];
     }

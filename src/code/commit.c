@@ -9,9 +9,9 @@ static bool is_bare(const roost_builder *builder, const unit_layout *layout)
     const record_draft *draft = BUFFER_ITEMS(record_draft, &builder->drafts);
     return builder->drafts.size == sizeof *draft && draft->described.kind == ROOST_CODE_FUNCTION &&
            draft->size == section_size(builder, ROOST_SECTION_INSTRUCTIONS) &&
-           align_up(draft->size, ROOST_GRANULE) == layout->code_size && layout->data_size == 0 &&
-           builder->tables.size == 0 && builder->pool.size == 0 && builder->notes.size == 0 &&
-           !builder->reservation;
+           align_up(draft->size, ROOST_GRANULE) == layout->memory.code_size &&
+           layout->memory.data_size == 0 && builder->tables.size == 0 && builder->pool.size == 0 &&
+           builder->notes.size == 0 && !builder->reservation;
 }
 
 static code_unit *make_unit(const roost_builder *builder, const unit_layout *layout,
@@ -84,11 +84,12 @@ static roost_status install(roost_builder *builder, roost_domain *domain, unit_l
 
 /* Code that is the same at any address can be given one as it is published, under the same lock. */
 static roost_status install_anywhere(roost_builder *builder, roost_domain *domain,
-                                     unit_layout *layout, const heap_request *request)
+                                     unit_layout *layout)
 {
     const byte_span instructions = section_bytes(&builder->sections[ROOST_SECTION_INSTRUCTIONS]);
-    publication published = {.domain = domain, .request = request, .bytes = instructions.bytes};
-    roost_status status = instructions.size == layout->code_size
+    publication published = {
+        .domain = domain, .request = &layout->memory, .bytes = instructions.bytes};
+    roost_status status = instructions.size == layout->memory.code_size
                               ? ROOST_OK
                               : layout_render(builder, layout, 0, 0, &published.bytes);
     if (status == ROOST_OK) {
@@ -101,14 +102,11 @@ static roost_status install_anywhere(roost_builder *builder, roost_domain *domai
 static roost_status install_in_heap(roost_builder *builder, roost_domain *domain,
                                     unit_layout *layout)
 {
-    const heap_request request = {layout->code_size, layout->code_alignment,
-                                  layout->data_size, layout->data_alignment,
-                                  layout->window,    .span = layout->span};
-    if (builder->relocations.size == 0 && layout->data_size == 0) {
-        return install_anywhere(builder, domain, layout, &request);
+    if (builder->relocations.size == 0 && layout->memory.data_size == 0) {
+        return install_anywhere(builder, domain, layout);
     }
     heap_block block;
-    roost_status status = store_take(domain->store, &request, &block);
+    roost_status status = store_take(domain->store, &layout->memory, &block);
     if (status != ROOST_OK) {
         return status;
     }
@@ -124,7 +122,8 @@ static roost_status install_in_reservation(roost_builder *builder, roost_domain 
 {
     const roost_status status =
         reservation_check_fit(builder->reservation, domain, builder->placed_at, layout);
-    const heap_block block = {.code = builder->placed_at, .code_size = (uint32_t)layout->code_size};
+    const heap_block block = {.code = builder->placed_at,
+                              .code_size = (uint32_t)layout->memory.code_size};
     return status == ROOST_OK ? install(builder, domain, layout, block) : status;
 }
 
@@ -157,9 +156,8 @@ roost_status roost_builder_commit(roost_builder *builder, roost_domain *domain,
                                       : install_in_heap(builder, domain, &layout);
     }
     if (status == ROOST_OK && handle) {
-        const uintptr_t base = builder->addresses[0] - layout.offsets[0];
-        *handle = (roost_handle){base + BUFFER_ITEMS(record_draft, &builder->drafts)->offset,
-                                 builder->serial};
+        handle->address = builder->start + BUFFER_ITEMS(record_draft, &builder->drafts)->offset;
+        handle->serial = builder->serial;
     }
     return status;
 }

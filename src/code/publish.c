@@ -15,21 +15,21 @@ static roost_reservation *reservation_of(const publication *published)
 
 static roost_status check_addresses(code_store *store, const publication *published)
 {
-    const heap_block block = published->block;
-    if (!published->bytes && heap_overlaps(&store->heap, block.code, block.code_size)) {
+    const heap_block *block = &published->block;
+    if (!published->bytes && heap_overlaps(&store->heap, block->code, block->code_size)) {
         return roost_fail(ROOST_ERROR_OVERLAP, "the range at %#zx meets the runtime's own heap",
-                          (size_t)block.code);
+                          (size_t)block->code);
     }
     /* The heap may have been mapped where a client unmapped a range and left it registered. */
     const indexed_range *other =
         !published->bytes || store->registered != 0
-            ? range_index_obstacle(&store->index, block.code, block.code + block.code_size)
+            ? range_index_obstacle(&store->index, block->code, block->code + block->code_size)
             : NULL;
     if (other) {
         return roost_fail(ROOST_ERROR_OVERLAP, "the %u bytes at %#zx overlap the code at %#zx",
-                          block.code_size, (size_t)block.code, (size_t)other->start);
+                          block->code_size, (size_t)block->code, (size_t)other->start);
     }
-    return reservation_of(published) ? reservation_check_free(reservation_of(published), block)
+    return reservation_of(published) ? reservation_check_free(reservation_of(published), *block)
                                      : ROOST_OK;
 }
 

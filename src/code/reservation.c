@@ -135,18 +135,19 @@ roost_status reservation_check_fit(const roost_reservation *reservation, const r
         return fail(ROOST_ERROR_ARGUMENT,
                     "a placed unit must be committed to its reservation's domain");
     }
-    if (layout->data_size != 0) {
+    if (layout->memory.data_size != 0) {
         return fail(ROOST_ERROR_ARGUMENT, "a placed unit can have no data section");
     }
-    if (address % layout->code_alignment != 0) {
+    if (address % layout->memory.code_alignment != 0) {
         return roost_fail(ROOST_ERROR_ARGUMENT,
                           "the unit is placed at %#zx, but must be aligned to %zu", (size_t)address,
-                          layout->code_alignment);
+                          layout->memory.code_alignment);
     }
-    if (address + layout->code_size > reservation->block.code + reservation->block.code_size) {
+    if (address + layout->memory.code_size >
+        reservation->block.code + reservation->block.code_size) {
         return roost_fail(ROOST_ERROR_ARGUMENT,
                           "the unit's %zu bytes at %#zx run past the end of its reservation",
-                          layout->code_size, (size_t)address);
+                          layout->memory.code_size, (size_t)address);
     }
     return ROOST_OK;
 }

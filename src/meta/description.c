@@ -83,21 +83,26 @@ static roost_status write_attachments(buffer *pool, const roost_allocator *alloc
 roost_status description_write(buffer *pool, const roost_allocator *allocator,
                                const roost_code_info *info, description *described)
 {
-    roost_code_info given;
-    roost_status status = OPTIONS_READ(roost_code_info, &given, info);
+    /* The client has just written it field by field, so copying it whole would stall. */
+    roost_code_info converted;
+    roost_status status = ROOST_OK;
+    if (UNLIKELY(!info || info->struct_size != sizeof *info)) {
+        status = OPTIONS_READ(roost_code_info, &converted, info);
+        info = &converted;
+    }
     if (status != ROOST_OK) {
         return status;
     }
-    if (given.kind != ROOST_CODE_FUNCTION && given.kind != ROOST_CODE_STUB) {
+    if (info->kind != ROOST_CODE_FUNCTION && info->kind != ROOST_CODE_STUB) {
         return roost_fail(ROOST_ERROR_ARGUMENT,
-                          "a client's code is a function or a stub, not kind %d", (int)given.kind);
+                          "a client's code is a function or a stub, not kind %d", (int)info->kind);
     }
-    *described = (description){.method = given.method, .user = given.user, .kind = given.kind};
-    if (given.name && given.name[0] != '\0') {
-        status = pool_add_string(pool, allocator, given.name, &described->name);
+    *described = (description){.method = info->method, .user = info->user, .kind = info->kind};
+    if (info->name && info->name[0] != '\0') {
+        status = pool_add_string(pool, allocator, info->name, &described->name);
     }
-    if (status == ROOST_OK && given.attachment_count != 0) {
-        status = write_attachments(pool, allocator, &given, &described->attachments);
+    if (status == ROOST_OK && info->attachment_count != 0) {
+        status = write_attachments(pool, allocator, info, &described->attachments);
     }
     return status;
 }
