@@ -4,10 +4,15 @@
 
 #include "base/bytes.h"
 
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #define ALIGNMENT 8
 #define FIRST_BLOCK_SIZE ((size_t)8 << 10)
 #define BLOCK_SIZE ((size_t)64 << 10)
 #define LARGE_REQUEST (FIRST_BLOCK_SIZE / 2)
+#define WORTH_POPULATING ((size_t)16 << 10)
 #define SMALLEST_SCRATCH ((size_t)4 << 10)
 
 struct arena_block {
@@ -16,12 +21,24 @@ struct arena_block {
     uint8_t bytes[];
 };
 
+/* A link is largely page faults, and one call costs less than a fault a page. Only a hint. */
+static void populate(const arena_block *block, size_t size)
+{
+    const size_t offset = (uintptr_t)block % (size_t)getpagesize();
+    const int callers_errno = errno;
+    madvise((void *)((uintptr_t)block - offset), size + offset, MADV_POPULATE_WRITE);
+    errno = callers_errno;
+}
+
 static uint8_t *add_block(arena *memory, size_t room)
 {
     const size_t size = sizeof(arena_block) + room;
     arena_block *block = memory->allocator->allocate(memory->allocator->user, size);
     if (!block) {
         return NULL;
+    }
+    if (size >= WORTH_POPULATING) {
+        populate(block, size);
     }
     block->older = memory->top.blocks;
     block->size = size;

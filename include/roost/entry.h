@@ -16,7 +16,8 @@ ROOST_BEGIN_DECLARATIONS
  *
  * It runs on the calling thread with no lock held. It may use all of Roost, call entries (its own
  * too), and leave by longjmp. Threads that race may each run it: the first answer binds the entry,
- * and all of them go there.
+ * and all of them go there. References among the pending call's arguments are not roots, so a
+ * resolver for such a call must not let objects move.
  *
  * If it fails or gives no target, the entry stays unbound and the next call tries again. This call
  * goes to `*target` if the resolver set it, with its arguments intact: to a function that throws,
