@@ -37,13 +37,12 @@ static double time_first_calls(const entry_work *work)
     return figure;
 }
 
-static roost_status resolve_method(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status resolve_method(roost_invocation *call, void *user, uintptr_t *target)
 {
     entry_work *work = user;
     roost_reader reader;
     roost_read_begin(work->client.runtime, &reader);
-    const roost_code *code =
-        roost_lookup_method(&reader, work->client.domain, roost_entry_method(entry));
+    const roost_code *code = roost_lookup_method(&reader, work->client.domain, call->method);
     check(code != NULL, "an entry's method has no code");
     *target = roost_code_start(code);
     roost_read_end(&reader);

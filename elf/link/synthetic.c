@@ -79,9 +79,9 @@ static roost_status allocate_common(link_round *round, symbol *common)
     return ROOST_OK;
 }
 
-static roost_status choose_implementation(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status choose_implementation(roost_invocation *call, void *user, uintptr_t *target)
 {
-    (void)entry;
+    (void)call;
     const symbol *resolver = user;
     TRY(install_for_call(resolver->home));
     *target = arch_call_resolver(symbol_address(resolver));

@@ -29,9 +29,9 @@ static roost_status method_of(const roost_elf_linker *linker, const function *it
     return ROOST_OK;
 }
 
-static roost_status resolve_call(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status resolve_call(roost_invocation *call, void *user, uintptr_t *target)
 {
-    (void)entry;
+    (void)call;
     const function *callee = user;
     TRY(install_for_call(callee->home));
     *target = callee->home->address + callee->offset;

@@ -210,10 +210,9 @@ uintptr_t thread_index_address(const thread_index *index)
     return base + index->offset;
 }
 
-/* Always fails, so that the entry stays unbound and saves the registers for the next thread too. */
-static roost_status refill_cache(roost_entry *entry, void *user, uintptr_t *target)
+/* The entry stays unbound, so that it saves the registers for the next thread too. */
+static roost_status refill_cache(roost_invocation *call, void *user, uintptr_t *target)
 {
-    (void)entry;
     const thread_block *block = user;
     uintptr_t base = 0;
     const roost_status status = thread_block_base(block, &base);
@@ -222,7 +221,8 @@ static roost_status refill_cache(roost_entry *entry, void *user, uintptr_t *targ
     }
     thread_cache[block->line_offset / sizeof(cache_line)] = (cache_line){block->serial, base};
     *target = (uintptr_t)arch_return;
-    return ROOST_ERROR_CLIENT;
+    call->transient = true;
+    return ROOST_OK;
 }
 
 roost_status thread_block_start(link_round *round, thread_block *block)

@@ -9,10 +9,23 @@ ROOST_BEGIN_DECLARATIONS
 
 typedef enum roost_code_kind {
     ROOST_CODE_FUNCTION = 0,
-    ROOST_CODE_STUB = 1,  /* the client's helper code */
-    ROOST_CODE_COLD = 2,  /* the cold part of a function; it shares the function's description */
-    ROOST_CODE_ENTRY = 3, /* a lazy entry */
-    ROOST_CODE_VENEER = 4 /* the jumps that carry a unit's far branches */
+    ROOST_CODE_STUB = 1,   /* the client's helper code */
+    ROOST_CODE_COLD = 2,   /* the cold part of a function; it shares the function's description */
+    ROOST_CODE_VENEER = 3, /* the jumps that carry a unit's far branches */
+
+    /* Roost's own stubs. */
+    ROOST_CODE_ENTRY = 4,     /* a lazy entry */
+    ROOST_CODE_VIRTUAL = 5,   /* what an unresolved slot holds */
+    ROOST_CODE_TABLE = 6,     /* what an interface table holds: unresolved, or a collision thunk */
+    ROOST_CODE_CACHE = 7,     /* what a site's cache holds until it has met two types */
+    ROOST_CODE_INTERFACE = 8, /* finds an interface method in the hash table */
+    ROOST_CODE_GENERIC = 9,   /* finds a generic method's instantiation */
+    ROOST_CODE_CLASS = 10,    /* checks that a class is initialised */
+    ROOST_CODE_CONTEXT = 11,  /* fetches a slot of a context */
+    ROOST_CODE_WRAPPER = 12,  /* adds a context, or adjusts the receiver */
+    ROOST_CODE_INTERCEPTOR = 13,
+    ROOST_CODE_DELEGATE = 14,
+    ROOST_CODE_CLOSURE = 15
 } roost_code_kind;
 
 /* Client data that is copied into a record: a generic context, or a table of thunks. */
@@ -43,7 +56,8 @@ roost_status roost_code_register(roost_domain *domain, uintptr_t start, size_t s
  * caller vouches that the code is not running and that nothing will call it. Lookups stop finding
  * it at once; its memory is filled with traps and reused after open read sections have ended.
  * It never waits for them, and needs no memory. Gives ROOST_ERROR_GONE for a stale handle, and
- * refuses that of an entry. Thread-safe. */
+ * refuses that of a stub of Roost's. Entries, sites, slots and caches that lead to the code are
+ * unbound. Thread-safe. */
 roost_status roost_code_free(roost_runtime *runtime, roost_handle handle);
 
 /* The fields of a record. The name is "" if none was given. Signal-safe. */

@@ -26,7 +26,7 @@ typedef struct roost_frame {
     const roost_code *code; /* a function, a cold part or any kind of stub */
     uintptr_t pc;           /* a return address, unless the frame was interrupted */
     uintptr_t sp;
-    bool interrupted;  /* by a signal, before the instruction at `pc` */
+    bool interrupted;  /* before the instruction at `pc`: by a signal, or to resolve a call */
     bool calls_native; /* native frames were crossed to get here */
 } roost_frame;
 

@@ -6,7 +6,7 @@
  * x0, and a second value in rdx or x1. It may collect, and may throw again.
  *
  * An exception that no clause takes comes out of the nearest roost_call. It never passes a native
- * frame that lies between compiled ones. */
+ * frame that lies between compiled ones, except an interceptor's. */
 #ifndef ROOST_EXCEPTION_H
 #define ROOST_EXCEPTION_H
 

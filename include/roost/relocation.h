@@ -49,7 +49,8 @@ typedef enum roost_target_kind {
     ROOST_TARGET_RUNTIME = 2,  /* a native function of the client's runtime */
     ROOST_TARGET_ENTRY = 3,    /* a lazy entry */
     ROOST_TARGET_OBJECT = 4,   /* an object in the client's heap; absolute fields only */
-    ROOST_TARGET_METADATA = 5  /* a class, a method or the like, which the code keeps in use */
+    ROOST_TARGET_METADATA = 5, /* a class, a method or the like, which the code keeps in use */
+    ROOST_TARGET_SITE = 6      /* an entry that the field follows: see site.h */
 } roost_target_kind;
 
 /* A place in a builder that can be named before it is known. Zero is never a label. */

@@ -4,15 +4,22 @@
 #define ROOST_ROOST_H
 
 #include <roost/builder.h>
+#include <roost/class.h>
 #include <roost/code.h>
+#include <roost/context.h>
 #include <roost/counter.h>
 #include <roost/cursor.h>
+#include <roost/delegate.h>
+#include <roost/dispatch.h>
 #include <roost/domain.h>
 #include <roost/dump.h>
 #include <roost/entry.h>
 #include <roost/exception.h>
 #include <roost/frame.h>
+#include <roost/invocation.h>
+#include <roost/listener.h>
 #include <roost/lookup.h>
+#include <roost/machine.h>
 #include <roost/method.h>
 #include <roost/origin.h>
 #include <roost/relocation.h>
@@ -20,10 +27,13 @@
 #include <roost/roots.h>
 #include <roost/runtime.h>
 #include <roost/safepoint.h>
+#include <roost/signature.h>
+#include <roost/site.h>
 #include <roost/stack.h>
 #include <roost/status.h>
 #include <roost/thread.h>
 #include <roost/types.h>
 #include <roost/unit.h>
+#include <roost/wrapper.h>
 
 #endif

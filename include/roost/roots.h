@@ -1,10 +1,10 @@
 /* Reporting roots to a collector, and updating them when it moves objects.
  *
- * The stacks must stand still. Every compiled frame on them must be at a safepoint, except in
- * entries and veneers: otherwise the call gives ROOST_ERROR_UNMAPPED and names the frame. A walk
- * that cannot finish gives ROOST_ERROR_INCOMPLETE. Unlike other calls, these do not undo what they
- * did before they failed. No lock is held while the collector's functions run, and they must
- * return. None of this is signal-safe. */
+ * The stacks must stand still. Every compiled frame on them must be at a safepoint, and every call
+ * that waits in a stub must have a signature: otherwise the call gives ROOST_ERROR_UNMAPPED and
+ * names the frame. A walk that cannot finish gives ROOST_ERROR_INCOMPLETE. Unlike other calls,
+ * these do not undo what they did before they failed. No lock is held while the collector's
+ * functions run, and they must return. None of this is signal-safe. */
 #ifndef ROOST_ROOTS_H
 #define ROOST_ROOTS_H
 
@@ -55,9 +55,9 @@ roost_status roost_update_stack(roost_stack *stack, const roost_collector *colle
 /* The same for the frames that a cursor has yet to give, such as those under a signal. */
 roost_status roost_update_frames(roost_cursor *cursor, const roost_collector *collector);
 
-/* The same for the objects that installed code embeds. No thread may be running that code. Writing
- * to it can fail for lack of memory after a fork, or with ROOST_ERROR_REACH if a 32-bit field
- * cannot hold the new address; the next call tries again. */
+/* The same for the objects that installed code, closures and failed classes embed. No thread may be
+ * running that code. Writing to it can fail for lack of memory after a fork, or with
+ * ROOST_ERROR_REACH if a 32-bit field cannot hold the new address; the next call tries again. */
 roost_status roost_update_code(roost_runtime *runtime, const roost_collector *collector);
 
 /* Updates every stack of the runtime, then its code: one call for a stopped world. */

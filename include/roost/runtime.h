@@ -35,7 +35,19 @@ typedef struct roost_runtime_options {
     /* Says whether a catch clause of this type takes an exception. It runs on the throwing thread,
      * and may collect. Default: clauses with a type take nothing. */
     bool (*catches)(void *user, uint64_t exception, uintptr_t type);
-    void *user;
+    void *user; /* for `catches` and the three below */
+
+    /* Hears of a call that cannot go on, as invocation.h describes; roost_error_message says why.
+     * It may throw, or return where the call goes instead. Otherwise it returns zero. If the call
+     * has no signature by now, it is taken to have no references. */
+    uintptr_t (*call_failed)(roost_invocation *call, void *user, roost_status status);
+
+    /* The roost_resolver for a method that has no code: see roost_entry_for_method. */
+    roost_status (*load)(roost_invocation *call, void *user, uintptr_t *target);
+
+    /* Lets other fibres run. If it is set, one who waits for a class calls it again and again, and
+     * does not block its thread. An attached thread that has nothing else to run polls in it. */
+    void (*yield)(void *user);
 } roost_runtime_options;
 
 /* Creates a runtime. `options` may be NULL. Thread-safe. */

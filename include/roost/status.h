@@ -26,7 +26,9 @@ typedef enum roost_status {
     ROOST_ERROR_INCOMPLETE = 16,  /* a stack could not be walked to its end */
     ROOST_ERROR_UNMAPPED = 17,    /* a frame is not at a safepoint */
     ROOST_ERROR_THROWN = 18,      /* an exception came out of compiled code */
-    ROOST_ERROR_UNHANDLED = 19    /* an exception has nowhere to go */
+    ROOST_ERROR_UNHANDLED = 19,   /* an exception has nowhere to go */
+    ROOST_ERROR_MISSING = 20,     /* a method does not exist, or could not be loaded */
+    ROOST_ERROR_NULL = 21         /* a call has no receiver */
 } roost_status;
 
 /* Describes the last failure on this thread, in one line that names the cause. The text is valid

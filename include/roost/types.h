@@ -39,6 +39,13 @@ typedef struct roost_entry roost_entry;
 typedef struct roost_reservation roost_reservation;
 typedef struct roost_stack roost_stack;
 typedef struct roost_thread roost_thread;
+typedef struct roost_signature roost_signature;
+typedef struct roost_invocation roost_invocation;
+typedef struct roost_dispatcher roost_dispatcher;
+typedef struct roost_class roost_class;
+typedef struct roost_context roost_context;
+typedef struct roost_closure roost_closure;
+typedef struct roost_listener roost_listener;
 
 /* Names installed code without keeping it alive: once the code is freed the handle resolves to
  * "gone", even if other code has taken its address. All zeros names nothing. */

@@ -5,6 +5,9 @@
  *   arch_strip_signature      a return address without its authentication code
  *   ARCH_CALLEE_SAVED         a mask of slots, by the C convention
  *   ARCH_ARGUMENTS, ARCH_RESULT, ARCH_SECOND_RESULT      likewise
+ *   ARCH_ARGUMENT_COUNT, ARCH_STATIC_CHAIN               likewise
+ *   ARCH_SCRATCH              the register that stubs work in
+ *   ARCH_RESERVED             a mask of the general registers in which a stub can pass nothing
  *   ARCH_LANDING_TARGET, ARCH_LANDING_POPS               the inputs of arch_land
  *   ARCH_RED_ZONE             bytes below the stack pointer that signals leave alone
  *   ARCH_SIGNAL_CONTEXT       from the stack pointer to the context, when a handler has returned
@@ -44,10 +47,16 @@ typedef struct call_result {
     uint64_t diverted;
 } call_result;
 
-static inline uint64_t captured_argument(const captured_frame *frame, size_t index)
+/* `index` is less than ARCH_ARGUMENT_COUNT. */
+static inline unsigned argument_register(size_t index)
 {
     static const uint8_t slots[] = ARCH_ARGUMENTS;
-    return frame->caller.registers[slots[index]];
+    return slots[index];
+}
+
+static inline uint64_t captured_argument(const captured_frame *frame, size_t index)
+{
+    return frame->caller.registers[argument_register(index)];
 }
 
 /* Calls a function with six arguments. That call returns to arch_call_returned. Landing at

@@ -3,12 +3,20 @@
 
 #include "base/error.h"
 
+/* A name for each kind of stub, in their order. */
+#define BY_KIND(prefix)                                                                            \
+    prefix "entry", prefix "virtual", prefix "table", prefix "cache", prefix "interface",          \
+        prefix "generic", prefix "class", prefix "context", prefix "wrapper",                      \
+        prefix "interceptor", prefix "delegate", prefix "closure"
+
 static const char *const own_names[COUNTER_COUNT] = {
     [COUNTER_INSTALLS] = "installs",
     [COUNTER_REMOVALS] = "removals",
     [COUNTER_UNITS] = "units",
-    [COUNTER_ENTRIES] = "entries",
+    [COUNTER_STUBS] = BY_KIND("stubs."),
+    [COUNTER_TRAMPOLINES] = BY_KIND("trampolines."),
     [COUNTER_RESOLUTIONS] = "resolutions",
+    [COUNTER_PATCHES] = "patches",
     [COUNTER_LOOKUPS] = "lookups",
     [COUNTER_SECTION_BYTES + ROOST_SECTION_CONSTANTS] = "bytes.constants",
     [COUNTER_SECTION_BYTES + ROOST_SECTION_INSTRUCTIONS] = "bytes.instructions",

@@ -4,16 +4,21 @@
 
 #include "base/allocator.h"
 
+#include <roost/code.h>
 #include <roost/counter.h>
 
 #include <stdatomic.h>
+
+#define STUB_KIND_COUNT (ROOST_CODE_CLOSURE + 1 - ROOST_CODE_ENTRY)
 
 typedef enum counter_id {
     COUNTER_INSTALLS,
     COUNTER_REMOVALS,
     COUNTER_UNITS,
-    COUNTER_ENTRIES,
-    COUNTER_RESOLUTIONS,
+    COUNTER_STUBS, /* these two have one for each kind of stub */
+    COUNTER_TRAMPOLINES = COUNTER_STUBS + STUB_KIND_COUNT,
+    COUNTER_RESOLUTIONS = COUNTER_TRAMPOLINES + STUB_KIND_COUNT,
+    COUNTER_PATCHES,
     COUNTER_LOOKUPS,
     COUNTER_SECTION_BYTES, /* one for each roost_section */
     COUNTER_VENEER_BYTES = COUNTER_SECTION_BYTES + ROOST_SECTION_COUNT,

@@ -75,6 +75,7 @@ void roost_builder_reset(roost_builder *builder)
     builder->touched = 1U << ROOST_SECTION_INSTRUCTIONS;
     builder->labels.size = 0;
     builder->relocations.size = 0;
+    builder->site_count = 0;
     builder->functions.size = 0;
     builder->pool.size = 0;
     builder->notes.size = 0;

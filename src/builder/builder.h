@@ -77,6 +77,7 @@ struct roost_builder {
     builder_section sections[ROOST_SECTION_COUNT];
     buffer labels;
     buffer relocations;
+    size_t site_count; /* among the relocations */
     buffer functions;
     buffer pool; /* see description.h */
     buffer notes;

@@ -1,7 +1,9 @@
 /* Labels, relocations, and the constants that are reached through them. */
 #include "builder/builder.h"
 
+#include "arch/arch.h"
 #include "arch/field.h"
+#include "meta/describe.h"
 #include "meta/notes.h"
 #include "meta/relocation_stream.h"
 
@@ -59,7 +61,7 @@ static const field_format *format_named(roost_builder *builder, roost_field fiel
 /* Checks a target, and turns an embedded value into its index. */
 static bool accept_target(roost_builder *builder, const field_format *format, roost_target *target)
 {
-    if ((unsigned)target->kind > ROOST_TARGET_METADATA) {
+    if ((unsigned)target->kind > ROOST_TARGET_SITE) {
         builder_fail(builder, roost_fail(ROOST_ERROR_ARGUMENT, "there is no kind of target %d",
                                          (int)target->kind));
         return false;
@@ -80,12 +82,36 @@ static bool accept_target(roost_builder *builder, const field_format *format, ro
     return target->kind != ROOST_TARGET_INTERNAL || label_named(builder, target->value);
 }
 
+/* A site must be one that a single store can change. */
+static bool accept_site(roost_builder *builder, roost_position position, roost_field field,
+                        roost_target target)
+{
+    const bool is_cell = position.section == ROOST_SECTION_DATA &&
+                         field == ROOST_FIELD_ABSOLUTE64 && position.offset % sizeof(uint64_t) == 0;
+    const bool is_branch =
+        section_is_code(position.section) && field == ARCH_CALL_FIELD &&
+        position.offset % ARCH_PATCH_SIZE + roost_field_size(field) <= ARCH_PATCH_SIZE;
+    if ((!is_cell && !is_branch) || target.addend != 0) {
+        builder_fail(
+            builder,
+            roost_fail(ROOST_ERROR_ARGUMENT,
+                       "the site at offset %u of the %s section needs a call's field within %d "
+                       "aligned bytes, or an aligned word of data, and no addend",
+                       position.offset, section_name(position.section), ARCH_PATCH_SIZE));
+        return false;
+    }
+    builder->site_count++;
+    return true;
+}
+
 void roost_builder_relocate(roost_builder *builder, roost_position position, roost_field field,
                             roost_target target)
 {
     const field_format *format = builder_is_open(builder) ? format_named(builder, field) : NULL;
     if (!format || !builder_holds(builder, position, format->size) ||
-        !accept_target(builder, format, &target)) {
+        !accept_target(builder, format, &target) ||
+        (UNLIKELY(target.kind == ROOST_TARGET_SITE) &&
+         !accept_site(builder, position, field, target))) {
         return;
     }
     builder_relocation *added =

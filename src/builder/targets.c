@@ -1,6 +1,6 @@
 /* Making the targets of relocations. */
 #include <roost/entry.h>
-#include <roost/relocation.h>
+#include <roost/site.h>
 
 roost_target roost_to_label(roost_label label)
 {
@@ -20,6 +20,11 @@ roost_target roost_to_runtime(uintptr_t function)
 roost_target roost_to_entry(const roost_entry *entry)
 {
     return (roost_target){ROOST_TARGET_ENTRY, roost_entry_address(entry), 0};
+}
+
+roost_target roost_to_site(const roost_entry *entry)
+{
+    return (roost_target){ROOST_TARGET_SITE, roost_entry_address(entry), 0};
 }
 
 roost_target roost_to_object(uintptr_t object)

@@ -1,158 +1,159 @@
-/* Lazy entries. The stub never changes: it jumps through a cell in the data pages beside it, and
- * the roost_entry is that cell with what its resolver needs. */
-#include "arch/arch.h"
+/* Lazy entries: stubs that are only a tail. */
 #include "base/options.h"
-#include "base/window.h"
-#include "code/store.h"
-#include "code/unit.h"
+#include "call/invocation.h"
 
-#include <roost/entry.h>
+#include <roost/lookup.h>
 
-#include <errno.h>
+/* A longer chain of stubs is taken to be a cycle. */
+#define LONGEST_CHAIN 4096
 
-#define STUB_SIZE ((ARCH_ENTRY_SIZE + ROOST_GRANULE - 1) / ROOST_GRANULE * ROOST_GRANULE)
-
-struct roost_entry {
-    lazy_cell cell;
-    roost_resolver resolver;
-    void *user;
-    uintptr_t address;
-    roost_method method;
-    code_store *store;
-};
-
-static uintptr_t unbound_target(const roost_entry *entry)
+static roost_status resolve(invocation *call, uintptr_t *target)
 {
-    return arch_entry_unbound(entry->address, &entry->cell);
-}
-
-static uintptr_t run_resolver(roost_entry *entry)
-{
+    stub *entry = call->origin;
     /* An answer that was begun before a roost_entry_bind may be out of date, and must not last. */
-    const uint64_t generation = atomic_load(&entry->cell.generation); /* pairs with the add there */
-    uintptr_t target = 0;
-    if (entry->resolver(entry, entry->user, &target) != ROOST_OK || target == 0) {
-        return target != 0 ? target : (uintptr_t)arch_return_zero;
+    const uint32_t generation = atomic_load(&entry->generation); /* pairs with the add there */
+    *target = roost_entry_target(entry);
+    if (*target != 0) {
+        return ROOST_OK;
     }
-    if (!arch_exchange_target(&entry->cell, unbound_target(entry), generation, target)) {
-        const uintptr_t current = roost_entry_target(entry);
-        return current != 0 ? current : target;
+    const roost_status status = entry->role.resolver(&call->shown, entry->role.user, target);
+    if (status != ROOST_OK || *target == 0 || call->shown.transient) {
+        return status;
     }
-    roost_counter_add(&entry->store->counters.own[COUNTER_RESOLUTIONS], 1);
-    return target;
-}
-
-/* Called by the trampoline. Returns where the call goes. */
-static uintptr_t resolve(lazy_cell *cell)
-{
-    roost_entry *entry = CONTAINER_OF(cell, roost_entry, cell);
-    const int callers_errno = errno;
-    uintptr_t target = roost_entry_target(entry);
-    if (target == 0) {
-        target = run_resolver(entry);
+    code_store *store = invocation_store(call);
+    lock_acquire(&store->lock);
+    const uintptr_t earlier = holder_target(&entry->onward);
+    const bool binds = earlier == 0 && atomic_load(&entry->generation) == generation;
+    if (binds) {
+        holder_bind(store, &entry->onward, *target);
     }
-    errno = callers_errno;
-    return target;
-}
-
-static roost_status publish(roost_domain *domain, const roost_entry_options *options,
-                            heap_block block)
-{
-    const roost_allocator *allocator = &domain->store->allocator;
-    uint8_t stub[STUB_SIZE];
-    memset(stub, ARCH_TRAP_BYTE, sizeof stub);
-    arch_write_entry(stub, block.code, (const lazy_cell *)block.data);
-
-    record_draft draft = {.size = ARCH_ENTRY_SIZE};
-    publication published = {domain, block, .bytes = stub, .drafts = &draft, .draft_count = 1};
-    buffer pool = {0};
-    roost_status status =
-        description_write(&pool, allocator,
-                          ROOST_OPTIONS(roost_code_info, .name = options->name,
-                                        .method = options->method, .user = options->user),
-                          &draft.described);
-    if (status == ROOST_OK) {
-        draft.described.kind = ROOST_CODE_ENTRY;
-        published.unit = unit_create(allocator, block,
-                                     &(const unit_contents){&draft, 1, .pool = buffer_span(&pool)});
-        status = published.unit ? store_publish(&published) : fail_memory();
+    lock_release(&store->lock);
+    if (binds) {
+        invocation_announce(call, *target);
     }
-    if (status != ROOST_OK) {
-        unit_destroy(published.unit, allocator);
-    }
-    buffer_release(&pool, allocator);
-    return status;
+    *target = earlier != 0 ? earlier : *target;
+    return ROOST_OK;
 }
 
 roost_status roost_entry_create(roost_domain *domain, const roost_entry_options *options,
                                 roost_entry **entry)
 {
     roost_entry_options given;
-    roost_status status = OPTIONS_READ(roost_entry_options, &given, options);
+    const roost_status status = OPTIONS_READ(roost_entry_options, &given, options);
     if (status != ROOST_OK) {
         return status;
     }
     if (!given.resolver) {
         return fail(ROOST_ERROR_ARGUMENT, "an entry needs a resolver");
     }
-    const heap_request request = {STUB_SIZE, ROOST_GRANULE,
-                                  align_up(sizeof(roost_entry), ROOST_GRANULE), ROOST_GRANULE,
-                                  .window = window_open(given.window)};
-    heap_block block;
-    status = store_take(domain->store, &request, &block);
-    if (status != ROOST_OK) {
-        return status;
+    const stub_plan plan = {ROOST_CODE_ENTRY,
+                            STUB_ENTRY,
+                            given.name,
+                            given.method,
+                            .role = {resolve, .resolver = given.resolver, .user = given.user},
+                            .signature = given.signature,
+                            .window = given.window};
+    return stub_create(domain, &plan, entry);
+}
+
+static uintptr_t current_code(const roost_invocation *call)
+{
+    roost_reader reader;
+    roost_read_begin(call->runtime, &reader);
+    const roost_code *code = roost_lookup_method(&reader, call->domain, call->method);
+    const uintptr_t start = code ? roost_code_start(code) : 0;
+    roost_read_end(&reader);
+    return start;
+}
+
+static roost_status load_method(roost_invocation *call, void *user, uintptr_t *target)
+{
+    (void)user;
+    const call_state *calls = calls_of(store_of(call->runtime));
+    roost_status status = ROOST_OK;
+    *target = current_code(call);
+    if (*target == 0 && calls->load) {
+        status = calls->load(call, calls->user, target);
+        *target = status == ROOST_OK && *target == 0 ? current_code(call) : *target;
     }
-    roost_entry *fresh = (roost_entry *)block.data;
-    *fresh = (roost_entry){{0, 0, arch_trampoline(), resolve},
-                           given.resolver,
-                           given.user,
-                           block.code,
-                           given.method,
-                           domain->store};
-    roost_entry_bind(fresh, 0);
-    status = publish(domain, &given, block);
+    if (status == ROOST_OK && *target == 0) {
+        status = fail(ROOST_ERROR_MISSING, "it has no code");
+    }
+    return status == ROOST_OK
+               ? status
+               : roost_fail(status, "could not load the method %#x of the module '%.400s': %s",
+                            call->method.token,
+                            roost_module_name(call->runtime, call->method.module),
+                            roost_error_message());
+}
+
+roost_status roost_entry_for_method(roost_domain *domain, roost_method method,
+                                    const roost_signature *signature, roost_entry **entry)
+{
+    if (method.module == 0) {
+        return fail(ROOST_ERROR_ARGUMENT, "an entry for a method needs its module");
+    }
+    const stub_plan plan = {ROOST_CODE_ENTRY, STUB_ENTRY, .method = method,
+                            .role = {resolve, .resolver = load_method}};
+    uintptr_t address;
+    const roost_status status = stub_obtain(domain, &plan, &address);
     if (status == ROOST_OK) {
-        *entry = fresh;
-    } else {
-        store_give_back(domain->store, block);
+        const roost_signature *none = NULL;
+        *entry = stub_at(domain->store, address);
+        atomic_compare_exchange_strong(&(*entry)->signature, &none,
+                                       signature); /* pairs with the load in invocation_run */
     }
     return status;
 }
 
 void roost_entry_destroy(roost_entry *entry)
 {
-    if (!entry) {
-        return;
-    }
-    code_store *store = entry->store;
-    lock_acquire(&store->lock);
-    store_retire_unit(store, record_of(range_index_find(&store->index, entry->address)));
-    store_reclaim(store);
-    lock_release(&store->lock);
+    stub_destroy(entry);
 }
 
 uintptr_t roost_entry_address(const roost_entry *entry)
 {
-    return entry->address;
+    return entry->cell.address;
 }
 
 roost_method roost_entry_method(const roost_entry *entry)
 {
-    return entry->method;
+    return record_method(entry->record);
 }
 
 uintptr_t roost_entry_target(const roost_entry *entry)
 {
-    /* Pairs with the stores in roost_entry_bind and run_resolver. */
+    /* Pairs with the store in holder.c. */
     const uintptr_t target = atomic_load_explicit(&entry->cell.target, memory_order_acquire);
-    return target == unbound_target(entry) ? 0 : target;
+    return target == entry->onward.fallback ? 0 : target;
 }
 
-void roost_entry_bind(roost_entry *entry, uintptr_t target)
+roost_status roost_entry_bind(roost_entry *entry, uintptr_t target)
 {
-    atomic_fetch_add(&entry->cell.generation, 1); /* pairs with the load in run_resolver */
-    /* Pairs with the load in roost_entry_target. */
-    atomic_store_explicit(&entry->cell.target, target != 0 ? target : unbound_target(entry),
-                          memory_order_release);
+    code_store *store = stub_store(entry);
+    lock_acquire(&store->lock);
+    holder_bind(store, &entry->onward, target);
+    atomic_fetch_add(&entry->generation, 1); /* pairs with the first load in resolve */
+    const bool settled = holders_settle(store);
+    lock_release(&store->lock);
+    return settled
+               ? ROOST_OK
+               : fail(ROOST_ERROR_MEMORY,
+                      "cannot patch a call site: the system gave no pages for a copy of its code");
+}
+
+uintptr_t roost_body_behind(roost_runtime *runtime, uintptr_t address)
+{
+    code_store *store = store_of(runtime);
+    lock_acquire(&store->lock);
+    for (size_t steps = 0; address != 0; steps++) {
+        const roost_code *record = record_of(range_index_find(&store->index, address));
+        if (!record || !kind_is_own_stub(record_kind(record))) {
+            break;
+        }
+        const bool has_body = record_kind(record) != ROOST_CODE_CLASS && steps < LONGEST_CHAIN;
+        address = has_body ? holder_target(&stub_of(record)->onward) : 0;
+    }
+    lock_release(&store->lock);
+    return address;
 }

@@ -22,7 +22,8 @@ static code_unit *make_unit(const roost_builder *builder, const unit_layout *lay
                               buffer_span(&builder->objects.words),
                               buffer_span(&builder->metadata.words),
                               buffer_span(&builder->pool),
-                              .tables[TABLE_NOTES] = buffer_span(&builder->notes)};
+                              .tables[TABLE_NOTES] = buffer_span(&builder->notes),
+                              .site_count = builder->site_count};
     byte_reader tables = reader_over(buffer_span(&builder->tables));
     for (unit_table table = 0; table <= TABLE_RELOCATIONS; table++) {
         const size_t size = table < TABLE_RELOCATIONS ? builder->table_sizes[table] : tables.left;

@@ -21,6 +21,7 @@ void domain_init(roost_domain *domain, code_store *store, roost_domain *parent, 
     list_init(&domain->sibling);
     list_init(&domain->children);
     list_init(&domain->reservations);
+    list_init(&domain->belongings);
     slabs_init(&domain->slabs);
 }
 
@@ -75,8 +76,19 @@ static void retire_domain(roost_domain *domain)
     store_retire_other(domain->store, &domain->retirement);
 }
 
+static void dispose_belongings(roost_domain *domain)
+{
+    while (!list_is_empty(&domain->belongings)) {
+        belonging *last = CONTAINER_OF(domain->belongings.previous, belonging, link);
+        last->dispose(domain->store, last);
+    }
+}
+
 void domain_empty(roost_domain *domain)
 {
+    for (roost_domain *inner = NULL; (inner = domain_next(domain, inner));) {
+        dispose_belongings(inner);
+    }
     for (roost_domain *inner = domain_next(domain, NULL); inner != domain;) {
         roost_domain *next = domain_next(domain, inner);
         retire_contents(inner);

@@ -21,7 +21,7 @@ void embedded_add(code_store *store, code_unit *unit)
 
 void embedded_remove(code_unit *unit)
 {
-    if (embeds_anything(unit)) {
+    if (unit->embedding.previous) {
         list_link *next = unit->embedding.next;
         list_remove(&unit->embedding);
         unit->embedding = (list_link){NULL, next};

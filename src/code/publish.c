@@ -103,8 +103,6 @@ static inline void link_record(code_store *store, const publication *published,
     }
     if (draft->described.kind == ROOST_CODE_FUNCTION) {
         counters_raise(&store->counters, COUNTER_INSTALLS, 1);
-    } else if (draft->described.kind == ROOST_CODE_ENTRY) {
-        counters_raise(&store->counters, COUNTER_ENTRIES, 1);
     } else if (draft->described.kind == ROOST_CODE_VENEER) {
         counters_raise(&store->counters, COUNTER_VENEER_BYTES, draft->size);
     }
@@ -128,7 +126,9 @@ static void link_records(code_store *store, publication *published)
     for (size_t i = 0; i < unit->record_count; i++) {
         link_record(store, published, &published->drafts[i], unit->details[i].record);
     }
-    embedded_add(store, unit);
+    if (!unit->embeds_exception) {
+        embedded_add(store, unit);
+    }
     published->first = unit->details[0].record;
 }
 
@@ -160,7 +160,7 @@ static void take_ownership(code_store *store, const publication *published)
     } else {
         store->unpublished -= heap_block_size(published->block);
     }
-    if (published->drafts->described.kind != ROOST_CODE_ENTRY) {
+    if (!kind_is_own_stub(published->drafts->described.kind)) {
         count_commit(&store->counters, published);
     }
 }
@@ -181,6 +181,9 @@ static roost_status publish_locked(code_store *store, publication *published)
     }
     link_records(store, published);
     take_ownership(store, published);
+    if (published->unit && published->unit->site_count != 0) {
+        store->hooks->link_sites(store, published->unit);
+    }
     return ROOST_OK;
 }
 

@@ -74,7 +74,7 @@ bool roost_code_frame_row(const roost_code *code, uintptr_t pc, roost_frame_row 
     if (offset >= code->range.size || !record_details(code)) {
         return false;
     }
-    if (record_kind(code) == ROOST_CODE_ENTRY || record_kind(code) == ROOST_CODE_VENEER) {
+    if (record_is_frameless(code)) {
         frame_row_at_entry(code->range.start, code->range.size, row);
         return true;
     }

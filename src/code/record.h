@@ -4,7 +4,7 @@
  * needs nothing more, and is called bare. Any other has details, which lie in one block with the
  * rest of its unit:
  *
- *     code_unit | details of each record | embedded values | pool | each unit_table */
+ *     code_unit | details of each record | embedded values | pool | each unit_table | sites */
 #ifndef ROOST_CODE_RECORD_H
 #define ROOST_CODE_RECORD_H
 
@@ -38,9 +38,11 @@ struct code_unit {
     uint32_t object_count;
     uint32_t metadata_count;
     uint32_t pool_size;
+    uint32_t site_count;
     uint32_t table_starts[TABLE_COUNT + 1]; /* after the pool */
     bool has_stale_objects;                 /* its fields are behind its table */
-    list_link embedding;                    /* see embedded.h */
+    bool embeds_exception; /* its one object is an exception, in the form that those have */
+    list_link embedding;   /* see embedded.h */
     code_details details[];
 };
 
@@ -87,6 +89,17 @@ static inline roost_code_kind record_kind(const roost_code *record)
     return record_details(record) ? record_details(record)->kind : ROOST_CODE_FUNCTION;
 }
 
+static inline bool kind_is_own_stub(roost_code_kind kind)
+{
+    return kind >= ROOST_CODE_ENTRY;
+}
+
+/* Whether it is code of Roost's, which has no frame and no safepoints. */
+static inline bool record_is_frameless(const roost_code *record)
+{
+    return record_kind(record) >= ROOST_CODE_VENEER;
+}
+
 static inline roost_method record_method(const roost_code *record)
 {
     return (roost_method){record->module, record->token};
@@ -109,6 +122,12 @@ static inline const uintptr_t *unit_embedded(const code_unit *unit)
     return (const uintptr_t *)(const void *)(unit->details + unit->record_count);
 }
 
+/* Collections change these. */
+static inline uintptr_t *unit_objects(code_unit *unit)
+{
+    return (uintptr_t *)(void *)(unit->details + unit->record_count);
+}
+
 static inline byte_span unit_pool(const code_unit *unit)
 {
     const uintptr_t *end = unit_embedded(unit) + unit->object_count + unit->metadata_count;
@@ -119,6 +138,14 @@ static inline byte_span unit_table_bytes(const code_unit *unit, unit_table table
 {
     return (byte_span){unit_pool(unit).bytes + unit->pool_size + unit->table_starts[table],
                        unit->table_starts[table + 1] - unit->table_starts[table]};
+}
+
+/* Room for what call/ knows of each declared site. */
+#define UNIT_SITE_SIZE 56
+
+static inline uintptr_t unit_sites(const code_unit *unit)
+{
+    return (uintptr_t)unit + unit->footprint - (size_t)unit->site_count * UNIT_SITE_SIZE;
 }
 
 /* The frame tables from this record's on. It has one. */

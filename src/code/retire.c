@@ -13,6 +13,7 @@
 static void retire_record(code_store *store, const roost_code *record)
 {
     record_slab *slab = slab_of(record);
+    store->hooks->retire(store, record);
     range_index_remove(&store->index, &record->range);
     if (record->module != 0) {
         method_table_forget(&slab->domain->methods, &store->lock.allocator, record_method(record),
@@ -93,7 +94,7 @@ static void reclaim_phase(code_store *store, unsigned phase)
 
 static bool advance(code_store *store)
 {
-    if (!read_sections_advance(&store->readers)) {
+    if (!store->hooks->settle(store) || !read_sections_advance(&store->readers)) {
         return false;
     }
     store->advances++;
@@ -115,8 +116,9 @@ roost_status roost_code_free(roost_runtime *runtime, roost_handle handle)
     roost_status status = ROOST_OK;
     if (!record || !record_has_handle(record, handle)) {
         status = roost_fail(ROOST_ERROR_GONE, "the code at %#zx is gone", (size_t)handle.address);
-    } else if (record_kind(record) == ROOST_CODE_ENTRY) {
-        status = fail(ROOST_ERROR_ARGUMENT, "an entry is freed by roost_entry_destroy");
+    } else if (kind_is_own_stub(record_kind(record))) {
+        status = fail(ROOST_ERROR_ARGUMENT, "a stub of Roost's is freed with its domain, or by "
+                                            "roost_entry_destroy or roost_closure_destroy");
     } else {
         store_retire_unit(store, record);
         store_reclaim(store);

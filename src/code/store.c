@@ -1,8 +1,12 @@
 /* The store's life, and its dealings with the heap. */
 #include "code/store.h"
 
-roost_status store_init(code_store *store, const roost_runtime_options *options)
+#include "code/listener.h"
+
+roost_status store_init(code_store *store, const roost_runtime_options *options,
+                        const store_hooks *hooks)
 {
+    store->hooks = hooks;
     store->allocator = options->allocator;
     store->count_lookups = options->count_lookups;
     lock_init(&store->lock, &store->allocator);
@@ -18,6 +22,7 @@ void store_destroy(code_store *store)
     lock_acquire(&store->lock);
     heap_abandon(&store->heap);
     domain_empty(&store->root);
+    listeners_retire(store);
     store_reclaim(store);
     slabs_destroy(&store->root.slabs, allocator);
     modules_destroy(&store->modules, allocator);

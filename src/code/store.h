@@ -34,6 +34,23 @@ typedef struct limbo {
     retiree *others;
 } limbo;
 
+/* Something other than code that ends with its domain, before any code does. The latest goes first.
+ * `dispose` runs under the lock, and takes it off the domain's list. */
+typedef struct belonging {
+    list_link link;
+    void (*dispose)(code_store *store, struct belonging *self);
+} belonging;
+
+/* What call/ must hear of. These run under the lock. */
+typedef struct store_hooks {
+    /* A unit with sites has been published. This may drop the lock meanwhile. */
+    void (*link_sites)(code_store *store, code_unit *unit);
+    /* A record is about to be unlinked. Those of a unit come in their order. */
+    void (*retire)(code_store *store, const roost_code *record);
+    /* Returns false while some site may still lead to retired code. */
+    bool (*settle)(code_store *store);
+} store_hooks;
+
 struct roost_domain {
     code_store *store;
     roost_domain *parent;
@@ -41,6 +58,7 @@ struct roost_domain {
     list_link sibling;
     list_link children;
     list_link reservations;
+    list_link belongings;
     slab_set slabs;
     method_table methods;
     retiree retirement;
@@ -62,6 +80,8 @@ struct code_store {
     counter_set counters;
     code_heap heap;
     module_table modules;
+    const store_hooks *hooks;
+    _Atomic(roost_listener *) listeners;
     roost_domain root;
     list_link embedding; /* see embedded.h */
     limbo retired[2];
@@ -77,7 +97,8 @@ static inline code_store *store_of(roost_runtime *runtime)
 }
 
 /* `store` is zeroed. */
-roost_status store_init(code_store *store, const roost_runtime_options *options);
+roost_status store_init(code_store *store, const roost_runtime_options *options,
+                        const store_hooks *hooks);
 void store_destroy(code_store *store);
 
 /* These take the lock themselves. */

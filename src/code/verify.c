@@ -23,7 +23,8 @@ static bool block_holds(heap_block block, uintptr_t start, size_t size)
            (start >= block.data && start + size <= block.data + block.data_size);
 }
 
-/* Code cannot change, so each field in it must still hold what its relocation says. */
+/* Code changes only at sites, so each other field in it must still hold what its relocation says.
+ */
 static bool field_is_intact(const code_unit *unit, const roost_relocation *relocation)
 {
     const field_format *format = field_format_of(relocation->field);
@@ -37,7 +38,8 @@ static bool field_is_intact(const code_unit *unit, const roost_relocation *reloc
         }
         target = unit_embedded(unit)[target];
     }
-    if (relocation->place - unit->block.data < unit->block.data_size) {
+    if (relocation->place - unit->block.data < unit->block.data_size ||
+        relocation->target.kind == ROOST_TARGET_SITE) {
         return true;
     }
     target = relocation->veneer != 0 ? relocation->veneer

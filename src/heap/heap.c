@@ -365,12 +365,17 @@ void heap_free(code_heap *heap, heap_block block)
     chunk_erase(chunk, block.data, block.data_size);
 }
 
+void heap_fence(code_heap *heap)
+{
+    barrier_synchronise_cores();
+    counters_raise(heap->counters, COUNTER_HEAP_BARRIERS, 1);
+    heap->barrier_due = false;
+}
+
 void heap_synchronise(code_heap *heap)
 {
     if (heap->barrier_due) {
-        barrier_synchronise_cores();
-        counters_raise(heap->counters, COUNTER_HEAP_BARRIERS, 1);
-        heap->barrier_due = false;
+        heap_fence(heap);
     }
 }
 
@@ -384,10 +389,16 @@ roost_status heap_write(code_heap *heap, uintptr_t address, const uint8_t *bytes
     return status;
 }
 
+roost_status heap_patch_running(code_heap *heap, uintptr_t address, const uint8_t *bytes,
+                                size_t size)
+{
+    return chunk_write(chunk_holding(heap, address), address, bytes, size);
+}
+
 roost_status heap_patch(code_heap *heap, uintptr_t address, const uint8_t *bytes, size_t size)
 {
     heap->barrier_due = true;
-    return chunk_write(chunk_holding(heap, address), address, bytes, size);
+    return heap_patch_running(heap, address, bytes, size);
 }
 
 void heap_erase(code_heap *heap, uintptr_t address, size_t size)

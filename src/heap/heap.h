@@ -76,6 +76,14 @@ roost_status heap_write(code_heap *heap, uintptr_t address, const uint8_t *bytes
 roost_status heap_patch(code_heap *heap, uintptr_t address, const uint8_t *bytes, size_t size);
 void heap_synchronise(code_heap *heap);
 
+/* Changes one aligned word of code that may be running, on the dual back end. Threads may go on
+ * running the old word until the next heap_fence. */
+roost_status heap_patch_running(code_heap *heap, uintptr_t address, const uint8_t *bytes,
+                                size_t size);
+
+/* Makes every core discard the code that it has fetched, and order its accesses to memory. */
+void heap_fence(code_heap *heap);
+
 /* Fills part of a block's code with traps, so that it can be written again. */
 void heap_erase(code_heap *heap, uintptr_t address, size_t size);
 

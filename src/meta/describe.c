@@ -95,8 +95,8 @@ void describe_frame_row(line *out, const roost_frame_row *row)
 
 void describe_relocation(line *out, roost_field field, roost_target target, bool installed)
 {
-    static const char *const kinds[] = {"internal", "external", "runtime",
-                                        "entry",    "object",   "metadata"};
+    static const char *const kinds[] = {"internal", "external", "runtime", "entry",
+                                        "object",   "metadata", "site"};
     line_add(out, "%s ", field_format_of(field)->name);
     if (target.kind == ROOST_TARGET_INTERNAL && !installed) {
         line_add(out, "L%" PRIuPTR, target.value);

@@ -76,5 +76,5 @@ void relocation_read(byte_reader *reader, relocation_context *context, roost_rel
     if (step & HAS_VENEER) {
         relocation->veneer = context->base + read_varint(reader) * ROOST_VENEER_SIZE;
     }
-    reader->failed |= !field_format_of(relocation->field) || target->kind > ROOST_TARGET_METADATA;
+    reader->failed |= !field_format_of(relocation->field) || target->kind > ROOST_TARGET_SITE;
 }

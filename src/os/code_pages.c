@@ -15,6 +15,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -187,11 +188,26 @@ static roost_status finish_write(const code_pages *pages, uintptr_t address, siz
     return ROOST_OK;
 }
 
+static inline void store_bytes(uint8_t *to, const uint8_t *bytes, size_t size)
+{
+    if (LIKELY(size != sizeof(uint32_t) && size != sizeof(uint64_t)) || (uintptr_t)to % size != 0) {
+        memcpy(to, bytes, size);
+        return;
+    }
+    uint64_t word = 0;
+    memcpy(&word, bytes, size);
+    if (size == sizeof word) {
+        atomic_store_explicit((_Atomic uint64_t *)(void *)to, word, memory_order_relaxed);
+    } else {
+        atomic_store_explicit((_Atomic uint32_t *)(void *)to, (uint32_t)word, memory_order_relaxed);
+    }
+}
+
 roost_status code_pages_write(const code_pages *pages, uintptr_t address, const uint8_t *bytes,
                               size_t size)
 {
     if (pages->writable) {
-        memcpy(pages->writable + (address - pages->start), bytes, size);
+        store_bytes(pages->writable + (address - pages->start), bytes, size);
     } else if (pages->scheme == SCHEME_REPLACED || !write_through_kernel(address, bytes, size)) {
         const roost_status status = write_by_replacing(address, bytes, size);
         if (status != ROOST_OK) {

@@ -37,7 +37,7 @@ roost_status code_pages_map(code_pages *pages, page_scheme scheme, uintptr_t sta
 void code_pages_close(const code_pages *pages);
 
 /* Changes bytes, and cleans the caches for them. It makes no other core discard what it has
- * already fetched: see barrier.h. */
+ * already fetched: see barrier.h. In the dual back end, an aligned 4 or 8 bytes are one store. */
 roost_status code_pages_write(const code_pages *pages, uintptr_t address, const uint8_t *bytes,
                               size_t size);
 roost_status code_pages_fill(const code_pages *pages, uintptr_t address, uint8_t byte, size_t size);

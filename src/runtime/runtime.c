@@ -1,19 +1,23 @@
 /* Creating and destroying a runtime, and carrying it across fork(). */
 #include "base/options.h"
+#include "call/site.h"
 #include "os/fork.h"
-#include "stack/world.h"
 
 #include <assert.h>
 
 struct roost_runtime {
     code_store store;
     world world;
+    call_state calls;
     fork_watcher watcher;
 };
 
 static_assert(offsetof(roost_runtime, store) == 0 &&
-                  offsetof(roost_runtime, world) == offsetof(store_and_world, world),
-              "store_of and world_of rely on this");
+                  offsetof(roost_runtime, world) == offsetof(store_and_world, world) &&
+                  offsetof(roost_runtime, calls) == offsetof(runtime_parts, calls),
+              "store_of, world_of and calls_of rely on this");
+
+static const store_hooks hooks = {sites_link, calls_retire, holders_settle};
 
 /* Holding the locks across the fork gives the child a runtime that nobody is halfway through. */
 static void follow_fork(fork_watcher *watcher, fork_stage stage)
@@ -31,6 +35,9 @@ static void follow_fork(fork_watcher *watcher, fork_stage stage)
     }
     lock_release(&runtime->store.lock);
     pthread_mutex_unlock(&runtime->world.mutex);
+    if (stage == FORK_IN_CHILD) {
+        classes_reset_in_child(runtime);
+    }
 }
 
 static roost_status read_options(const roost_runtime_options *options, roost_runtime_options *given)
@@ -64,7 +71,8 @@ roost_status roost_runtime_create(const roost_runtime_options *options, roost_ru
     }
     fresh->watcher.notify = follow_fork;
     world_init(&fresh->world, &given);
-    status = store_init(&fresh->store, &given);
+    calls_init(&fresh->calls, &given);
+    status = store_init(&fresh->store, &given, &hooks);
     if (status == ROOST_OK) {
         status = fork_watch(&fresh->watcher);
     }
@@ -86,6 +94,7 @@ void roost_runtime_destroy(roost_runtime *runtime)
     fork_unwatch(&runtime->watcher);
     world_destroy(runtime);
     store_destroy(&runtime->store);
+    calls_destroy(&runtime->calls, &allocator);
     release(&allocator, runtime, sizeof *runtime);
 }
 
@@ -115,7 +124,8 @@ void roost_runtime_trim(roost_runtime *runtime)
 
 roost_status roost_runtime_verify(roost_runtime *runtime)
 {
-    return store_verify(&runtime->store);
+    const roost_status status = store_verify(&runtime->store);
+    return status == ROOST_OK ? holders_verify(&runtime->store) : status;
 }
 
 roost_status roost_counter_intern(roost_runtime *runtime, const char *name, roost_counter **counter)

@@ -20,8 +20,9 @@ call_result captured_throw_fault(captured_frame *frame);
 call_result captured_thread_poll(captured_frame *frame);
 call_result captured_call_paused(captured_frame *frame);
 
-/* Runs an action with a record from which the caller's stack can be walked. */
-void call_paused(roost_stack *stack, roost_action action, void *user);
+/* Runs an action with a record from which the caller's stack can be walked. If the action
+ * never returns, `undo` runs, unless it is NULL. */
+void call_paused(roost_stack *stack, roost_action action, void *user, roost_action undo);
 
 /* Withdraws a captured frame's record as a foreign exception passes it. */
 _Unwind_Reason_Code transition_personality(int version, _Unwind_Action actions,

@@ -36,3 +36,13 @@ roost_status collector_update_word(const roost_collector *collector, roost_root_
     *word = collector_encode(collector, &root, *word, collector->move(collector->user, object));
     return ROOST_OK;
 }
+
+roost_status collector_update_exception(const roost_collector *collector, uint64_t *word,
+                                        const char *what)
+{
+    const roost_root_kind kind =
+        collector->exceptions == ROOST_EXCEPTION_TAGGED ? ROOST_ROOT_TAGGED : ROOST_ROOT_REFERENCE;
+    return collector->exceptions == ROOST_EXCEPTION_NUMBER
+               ? ROOST_OK
+               : collector_update_word(collector, kind, word, what);
+}

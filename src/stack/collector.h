@@ -47,4 +47,8 @@ static inline uint64_t collector_encode(const roost_collector *collector, const 
 roost_status collector_update_word(const roost_collector *collector, roost_root_kind kind,
                                    uint64_t *word, const char *what);
 
+/* The same for an exception. */
+roost_status collector_update_exception(const roost_collector *collector, uint64_t *word,
+                                        const char *what);
+
 #endif

@@ -27,8 +27,11 @@ static roost_status update_unit(code_store *store, code_unit *unit,
         snprintf(what, sizeof what, "the unit of '%.200s' at %#zx",
                  roost_code_name(unit->details[0].record), (size_t)unit->block.code);
     }
-    const roost_status status = update_words(collector, (uintptr_t *)(uintptr_t)unit_embedded(unit),
-                                             unit->object_count, what, &unit->has_stale_objects);
+    if (unit->embeds_exception) {
+        return collector_update_exception(collector, unit_objects(unit), what);
+    }
+    const roost_status status = update_words(collector, unit_objects(unit), unit->object_count,
+                                             what, &unit->has_stale_objects);
     const roost_status written =
         unit->has_stale_objects ? embedded_rewrite_objects(store, unit) : ROOST_OK;
     unit->has_stale_objects = written != ROOST_OK;

@@ -11,6 +11,7 @@
 #include "base/window.h"
 #include "meta/describe.h"
 #include "meta/safepoint_table.h"
+#include "stack/signature.h"
 
 /* Between the passes, an interior pointer holds the number of its base, plus one, above this bit.
  */
@@ -65,24 +66,39 @@ static found_root root_numbered(const frame_roots *frame, uint32_t number)
     return found;
 }
 
-/* Finds the frame's roots, and makes sure that each has an address. */
-static roost_status open_frame(frame_roots *frame, const walker *walk, bool *has_derived)
+static roost_status find_safepoint(frame_roots *frame, uint32_t *row)
 {
-    const roost_code *code = walk->step.code;
-    const code_unit *unit = record_unit(code);
-    uint32_t row;
-    frame->walk = walk;
-    frame->list.count = 0;
-    *has_derived = false;
-    if (record_kind(code) == ROOST_CODE_ENTRY || record_kind(code) == ROOST_CODE_VENEER) {
-        return ROOST_OK;
-    }
+    const walker *walk = frame->walk;
+    const code_unit *unit = record_unit(walk->step.code);
     if (!unit || !safepoint_table_open(&frame->table, unit_table_bytes(unit, TABLE_SAFEPOINTS)) ||
         !safepoint_table_find(&frame->table, (uint32_t)(walker_site(walk) - unit->block.code),
-                              walk->at.interrupted, &row)) {
+                              walk->at.interrupted, row)) {
         return fail_in_frame(walk, ROOST_ERROR_UNMAPPED, NULL,
                              walk->at.interrupted ? "was interrupted, and is no fault site"
                                                   : "is on the stack, and is no safepoint");
+    }
+    return ROOST_OK;
+}
+
+/* Finds the frame's roots, and makes sure that each has an address. */
+static roost_status open_frame(frame_roots *frame, const walker *walk, bool *has_derived)
+{
+    const pending_call *pending = walker_pending(walk);
+    uint32_t row = 0;
+    frame->walk = walk;
+    frame->list.count = 0;
+    *has_derived = false;
+    if (pending && (!pending->call || !pending->call->signature)) {
+        return fail_in_frame(walk, ROOST_ERROR_UNMAPPED, NULL,
+                             "holds a call that has no signature");
+    }
+    if (pending ? !safepoint_table_open(&frame->table, signature_roots(pending->call->signature))
+                : record_is_frameless(walk->step.code)) {
+        return ROOST_OK;
+    }
+    const roost_status status = pending ? ROOST_OK : find_safepoint(frame, &row);
+    if (status != ROOST_OK) {
+        return status;
     }
     frame->list = safepoint_table_roots(&frame->table, row);
     frame->cfa = walker_cfa(walk);

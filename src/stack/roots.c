@@ -75,17 +75,12 @@ roost_status roost_update_frames(roost_cursor *cursor, const roost_collector *co
 
 static roost_status update_exceptions(roost_stack *stack, const roost_collector *collector)
 {
-    if (collector->exceptions == ROOST_EXCEPTION_NUMBER) {
-        return ROOST_OK;
-    }
-    const roost_root_kind kind =
-        collector->exceptions == ROOST_EXCEPTION_TAGGED ? ROOST_ROOT_TAGGED : ROOST_ROOT_REFERENCE;
     roost_status status =
-        collector_update_word(collector, kind, &stack->exception, "the last exception caught");
+        collector_update_exception(collector, &stack->exception, "the last exception caught");
     for (transition *record = stack_top(stack); record && status == ROOST_OK;
          record = record->outer) {
         status =
-            collector_update_word(collector, kind, &record->exception, "an exception in flight");
+            collector_update_exception(collector, &record->exception, "an exception in flight");
     }
     return status;
 }

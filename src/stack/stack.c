@@ -87,11 +87,9 @@ void roost_stack_destroy(roost_stack *stack)
     }
     pthread_mutex_unlock(&all->mutex);
 
-    /* A fibre may have been suspended in the middle of a throw or a scan. */
+    /* A fibre may have been suspended in the middle of a throw, a scan or a class's initialiser. */
     for (const transition *record = stack_top(stack); record; record = record->outer) {
-        if (record->reader) {
-            roost_read_end(record->reader);
-        }
+        transition_release(record);
     }
     release(&store_of(stack->runtime)->allocator, stack, sizeof *stack);
 }
@@ -118,4 +116,25 @@ roost_stack *roost_stack_next(roost_runtime *runtime, const roost_stack *previou
     const list_link *next = previous ? previous->link.next : all->stacks.next;
     pthread_mutex_unlock(&all->mutex);
     return next != &all->stacks ? CONTAINER_OF(next, roost_stack, link) : NULL;
+}
+
+roost_stack *stack_of_caller(roost_runtime *runtime)
+{
+    const roost_thread *self = roost_thread_current(runtime);
+    if (self) {
+        return roost_thread_stack(self);
+    }
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    world *all = world_of(runtime);
+    roost_stack *found = NULL;
+    pthread_mutex_lock(&all->mutex);
+    LIST_FOR_EACH (link, &all->stacks) {
+        roost_stack *stack = CONTAINER_OF(link, roost_stack, link);
+        /* A fibre may lie within the stack of a suspended thread. */
+        if (window_holds(stack->bounds, here, 1) && !stack->is_suspended) {
+            found = stack;
+        }
+    }
+    pthread_mutex_unlock(&all->mutex);
+    return found;
 }

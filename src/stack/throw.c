@@ -80,20 +80,33 @@ static roost_status fail_to_go_on(const walker *walk)
                : walker_fail(walk);
 }
 
-/* Goes to the first compiled frame, or to a roost_call that comes before it. */
+/* Goes on to a compiled frame, or to a roost_call that comes before it. */
+static bool pass_native_frames(walker *walk)
+{
+    for (; !walk->step.code && !is_at_entry(walk); walker_describe(walk)) {
+        if (!walker_leave_native(walk) || (walk->at.interrupted && !walker_pending(walk))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Goes to where the search starts. A stub that native code called is abandoned with that code. */
 static roost_status begin(walker *walk, const transition *record)
 {
     walker_init(walk, record->stack);
     walker_place_at_top(walk, record->stack);
-    for (walker_describe(walk); !walk->step.code && !is_at_entry(walk); walker_describe(walk)) {
-        if (!walker_leave_native(walk)) {
-            return fail_to_go_on(walk);
+    for (walker_describe(walk); pass_native_frames(walk); walker_describe(walk)) {
+        if (!walker_pending(walk)) {
+            return ROOST_OK;
         }
-        if (walk->at.interrupted) {
-            return fail(ROOST_ERROR_UNHANDLED, "an exception cannot leave a signal handler");
+        if (!walker_unwind(walk)) {
+            break;
         }
     }
-    return ROOST_OK;
+    return walk->state == ROOST_WALK_GOING
+               ? fail(ROOST_ERROR_UNHANDLED, "an exception cannot leave a signal handler")
+               : fail_to_go_on(walk);
 }
 
 static inline bool go_to_caller(walker *walk)
@@ -102,7 +115,7 @@ static inline bool go_to_caller(walker *walk)
         return false;
     }
     walker_describe(walk);
-    return true;
+    return LIKELY(walk->at.pc != (uintptr_t)arch_forward_returned) || pass_native_frames(walk);
 }
 
 static bool takes(const roost_handler *handler, const walker *walk, const transition *record)

@@ -54,9 +54,7 @@ void transition_abandon(transition *record)
     thread_run(record->stack->thread);
     atomic_store_explicit(&record->stack->top, record->outer, memory_order_release); /* likewise */
     cleanup_pop(&record->cleanup, false);
-    if (record->reader) {
-        roost_read_end(record->reader);
-    }
+    transition_release(record);
 }
 
 void transition_pop(transition *record)
@@ -141,7 +139,10 @@ call_result captured_call_paused(captured_frame *frame)
 {
     transition *record =
         transition_push(frame, CAPTURED(roost_stack *, frame, 0), TRANSITION_PAUSE, NULL);
-    CAPTURED(roost_action, frame, 1)(CAPTURED(void *, frame, 2));
+    record->user = CAPTURED(void *, frame, 2);
+    record->undo = CAPTURED(roost_action, frame, 3);
+    CAPTURED(roost_action, frame, 1)(record->user);
+    record->undo = NULL;
     transition_pop(record);
     return returning(0);
 }

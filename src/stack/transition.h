@@ -31,6 +31,8 @@ struct transition {
     ucontext_t *context;
     roost_reader *reader; /* a section that ends with the record, or NULL */
     uint64_t exception;   /* one that is being thrown, or zero */
+    roost_action undo;    /* runs if the record ends before its function returns; or NULL */
+    void *user;
 };
 
 /* Publishes a record in the frame. The thread is running afterwards. `context` is a fault's. */
@@ -40,7 +42,18 @@ transition *transition_push(captured_frame *frame, roost_stack *stack, transitio
 /* Withdraws the innermost record, and leaves the thread running. */
 void transition_abandon(transition *record);
 
-/* The same, but leaves the thread as the record found it. */
+/* Lets go of what a record holds. */
+static inline void transition_release(const transition *record)
+{
+    if (record->reader) {
+        roost_read_end(record->reader);
+    }
+    if (record->undo) {
+        record->undo(record->user);
+    }
+}
+
+/* As transition_abandon, but leaves the thread as the record found it. */
 void transition_pop(transition *record);
 
 static inline void transition_read(transition *record, roost_reader *reader)

@@ -67,7 +67,7 @@ call_result captured_thread_poll(captured_frame *frame)
 static void pause_for(const roost_thread *self, roost_action action, void *user)
 {
     if (self && roost_thread_stack(self)) {
-        call_paused(roost_thread_stack(self), action, user);
+        call_paused(roost_thread_stack(self), action, user, NULL);
     } else {
         action(user);
     }

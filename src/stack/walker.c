@@ -36,6 +36,7 @@ static void place(walker *walk, uintptr_t pc, uintptr_t sp, bool interrupted)
     walk->at.pc = pc;
     walk->at.sp = sp;
     walk->at.interrupted = interrupted;
+    walk->at.pending = NULL;
     walk->at.readable =
         (roost_window){size_max(bounds.low, lowest), sp <= bounds.high ? bounds.high : 0};
 }
@@ -247,8 +248,32 @@ static bool leave_signal_frame(walker *walk)
     return rises || walker_end(walk, ROOST_WALK_DAMAGED);
 }
 
+/* The trampoline has all that a signal's context would, so the walk goes on in the stub. */
+static bool leave_trampoline(walker *walk)
+{
+    uintptr_t frame_pointer;
+    const bool known = walker_value(walk, ARCH_FRAME_POINTER, &frame_pointer);
+    const uintptr_t address = frame_pointer - offsetof(pending_call, frame_record);
+    if (!known || !word_at(walk, address) ||
+        !window_holds(walk->at.readable, address, sizeof(pending_call))) {
+        return walker_end(walk, ROOST_WALK_DAMAGED);
+    }
+    pending_call *pending = (pending_call *)address;
+    for (unsigned slot = 0; slot < ARCH_GENERAL_COUNT; slot++) {
+        walk->at.where[slot] = slot != ARCH_STACK_POINTER ? &pending->registers[slot] : NULL;
+    }
+    walk->at.pc = stack_word(&pending->stub);
+    walk->at.sp = (uintptr_t)(pending + 1) - ARCH_CALL_PUSHES;
+    walk->at.interrupted = true;
+    walk->at.pending = pending;
+    return true;
+}
+
 OUT_OF_LINE static bool unwind_native(walker *walk)
 {
+    if (walk->at.pc == (uintptr_t)arch_trampoline_returned && !walk->at.interrupted) {
+        return leave_trampoline(walk);
+    }
     roost_frame_row row;
     const native_kind kind = native_row(walk->at.pc, walk->at.interrupted, &row);
     if (kind == NATIVE_UNKNOWN) {

@@ -7,6 +7,7 @@
 #ifndef ROOST_STACK_WALKER_H
 #define ROOST_STACK_WALKER_H
 
+#include "arch/trampoline.h"
 #include "stack/transition.h"
 
 #include <roost/cursor.h>
@@ -18,6 +19,7 @@ typedef struct walk_position {
     roost_window readable;    /* the part of the current stack that holds frames */
     const transition *record; /* the innermost that has not been seen to lie below `sp` */
     bool interrupted;
+    const pending_call *pending;      /* if it was interrupted by a resolver, not a signal */
     uint64_t *where[ARCH_SLOT_COUNT]; /* NULL if not known */
 } walk_position;
 
@@ -70,6 +72,12 @@ static inline bool walker_end(walker *walk, roost_walk_state state)
 static inline bool walker_is_at_frame(const walker *walk)
 {
     return walk->given && walk->state == ROOST_WALK_GOING;
+}
+
+/* The call that waits in the current frame, which is then a stub; or NULL. */
+static inline const pending_call *walker_pending(const walker *walk)
+{
+    return walk->at.interrupted ? walk->at.pending : NULL;
 }
 
 /* The address of the current frame's instruction. */

@@ -100,6 +100,10 @@ static inline bool world_is_callers(const world *all)
     return all->has_owner && pthread_equal(all->owner, pthread_self());
 }
 
+/* The stack that the caller is on, or NULL. Unless its thread is attached, this searches them all.
+ */
+roost_stack *stack_of_caller(roost_runtime *runtime);
+
 /* These two are called by the thread itself, and accept NULL. */
 
 void thread_stop(roost_thread *thread);

@@ -14,12 +14,12 @@ typedef struct script {
     roost_entry *entry;
 } script;
 
-static roost_status scripted(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status scripted(roost_invocation *pending, void *user, uintptr_t *target)
 {
     script *plan = user;
     ensure(locks_held() == 0);
     plan->runs++;
-    plan->entry = entry;
+    plan->entry = pending->entry;
     errno = ERANGE;
     if (plan->escape) {
         longjmp(*plan->escape, 1);
@@ -49,7 +49,7 @@ TEST(first_call_resolves_and_later_calls_do_not)
     assert_ptr_equal(plan.entry, entry);
     assert_int_equal(roost_entry_target(entry), plan.target);
     assert_int_equal(roost_entry_address(entry), address);
-    assert_int_equal(counter_value(test, "entries"), 1);
+    assert_int_equal(counter_value(test, "stubs.entry"), 1);
     assert_int_equal(counter_value(test, "resolutions"), 1);
 }
 
@@ -130,7 +130,7 @@ TEST(entry_needs_a_resolver_and_a_known_module)
                                                    .method = {.module = 3}),
                                      &entry),
                   ROOST_ERROR_ARGUMENT);
-    assert_int_equal(counter_value(test, "entries"), 0);
+    assert_int_equal(counter_value(test, "stubs.entry"), 0);
 }
 
 TEST(thousands_of_entries_each_reach_their_own_target)
@@ -210,10 +210,10 @@ TEST(resolver_may_leave_by_longjmp)
 }
 
 /* Compiles a function that returns one more than the next entry, which it creates and calls. */
-static roost_status compile_chain(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status compile_chain(roost_invocation *pending, void *user, uintptr_t *target)
 {
     fixture *test = user;
-    const roost_method method = roost_entry_method(entry);
+    const roost_method method = pending->method;
     uint64_t result = 0;
     if (method.token != 0) {
         roost_entry *next;
@@ -241,12 +241,12 @@ TEST(resolver_may_compile_and_call_other_entries)
 }
 
 /* Each level has another answer, and the deepest gives its own first. */
-static roost_status call_own_entry(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status call_own_entry(roost_invocation *pending, void *user, uintptr_t *target)
 {
     static uint32_t depth;
     const uint32_t level = ++depth;
     if (level < 5) {
-        assert_int_equal(call_entry(entry, 0), 5);
+        assert_int_equal(call_entry(pending->entry, 0), 5);
     }
     *target = install(user, level).address;
     return ROOST_OK;
@@ -261,11 +261,11 @@ TEST(resolver_may_call_its_own_entry_and_the_first_answer_wins)
 }
 
 /* Its first run is overtaken by a binding to the script's target, or by an unbinding. */
-static roost_status overtaken(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status overtaken(roost_invocation *pending, void *user, uintptr_t *target)
 {
     script *plan = user;
     if (plan->runs++ == 0) {
-        roost_entry_bind(entry, plan->target);
+        roost_entry_bind(pending->entry, plan->target);
     }
     *target = (uintptr_t)twice;
     return ROOST_OK;
@@ -301,9 +301,9 @@ typedef struct race {
     _Atomic uint64_t results[RACES];
 } race;
 
-static roost_status compile_own_answer(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status compile_own_answer(roost_invocation *pending, void *user, uintptr_t *target)
 {
-    (void)entry;
+    (void)pending;
     race *contest = user;
     roost_builder *builder;
     roost_handle function;

@@ -14,9 +14,9 @@ typedef struct clobbering {
     size_t runs;
 } clobbering;
 
-static roost_status clobber_everything(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status clobber_everything(roost_invocation *pending, void *user, uintptr_t *target)
 {
-    (void)entry;
+    (void)pending;
     clobbering *plan = user;
     static register_file junk;
     random_fill(&(generator){++plan->runs << 32}, &junk, sizeof junk);

@@ -22,7 +22,7 @@ TEST(linking_installs_nothing_unless_it_is_eager)
     assert_ok(link_files("lazy.o"));
     assert_non_null(record_named("bystander"));
     assert_int_equal(call("caller"), 21);
-    assert_int_equal(counter("entries"), 0);
+    assert_int_equal(counter("stubs.entry"), 0);
 }
 
 TEST(a_callee_is_installed_by_its_first_call)
@@ -42,7 +42,7 @@ TEST(a_call_to_installed_code_is_direct)
     assert_ok(link_files("lazy.o"));
     assert_int_equal(call("callee"), 21);
     assert_int_equal(call("caller"), 21);
-    assert_int_equal(counter("entries"), 0);
+    assert_int_equal(counter("stubs.entry"), 0);
 }
 
 TEST(an_address_that_is_taken_is_final_and_callable)
@@ -55,7 +55,7 @@ TEST(an_address_that_is_taken_is_final_and_callable)
     const uintptr_t *const *table = (const uintptr_t *const *)call("reader");
     assert_int_equal(call_address(table[0][0]), 24);
     assert_int_equal(table[0][0], address_of("tabled"));
-    assert_int_equal(counter("entries"), 0);
+    assert_int_equal(counter("stubs.entry"), 0);
 }
 
 TEST(finding_a_variable_installs_what_it_points_to)
@@ -69,7 +69,7 @@ TEST(cold_parts_and_the_middles_of_functions_take_no_entry)
     assert_ok(link_files("lazy.o"));
     assert_int_equal(call("splitter"), 25);
     assert_int_equal(call("intruder"), 26);
-    assert_int_equal(counter("entries"), 0);
+    assert_int_equal(counter("stubs.entry"), 0);
 }
 
 TEST(conditional_branches_and_those_through_the_table_arrive)

@@ -26,7 +26,7 @@ static struct {
     size_t depth;
     uintptr_t last_pc;
     uintptr_t last_sp;
-    size_t in_kind[ROOST_CODE_VENEER + 1];
+    size_t in_kind[ROOST_CODE_ENTRY + 1];
     size_t in_native;
     size_t wrong;
     uintptr_t first_wrong;
@@ -49,6 +49,19 @@ static void follow_calls(const roost_reader *reader, uintptr_t pc, uintptr_t sp)
     steps.last_sp = sp;
 }
 
+/* A stub whose call waits in its resolver has no return address of its own, so the model lacks it.
+ */
+static bool next_caller(roost_cursor *cursor, roost_frame *frame)
+{
+    while (roost_cursor_next(cursor, frame)) {
+        if (!frame->interrupted || !frame->calls_native ||
+            roost_code_kind_of(frame->code) != ROOST_CODE_ENTRY) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool agrees(roost_cursor *cursor, uintptr_t pc, bool is_compiled)
 {
     roost_frame frame;
@@ -58,12 +71,12 @@ static bool agrees(roost_cursor *cursor, uintptr_t pc, bool is_compiled)
     for (size_t index = steps.depth; index-- != 0;) {
         const shadow_frame *shadow = &steps.frames[index];
         if (shadow->is_compiled &&
-            !(roost_cursor_next(cursor, &frame) && frame.pc == shadow->return_address &&
+            !(next_caller(cursor, &frame) && frame.pc == shadow->return_address &&
               frame.sp == shadow->slot + sizeof(uintptr_t))) {
             return false;
         }
     }
-    return !roost_cursor_next(cursor, &frame) && roost_cursor_state(cursor) == ROOST_WALK_COMPLETE;
+    return !next_caller(cursor, &frame) && roost_cursor_state(cursor) == ROOST_WALK_COMPLETE;
 }
 
 static void on_step(int number, siginfo_t *info, void *context)

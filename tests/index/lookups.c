@@ -258,7 +258,7 @@ TEST(signal_safe_calls_take_no_lock_allocate_nothing_and_leave_errors_alone)
     const roost_code *code = roost_lookup_function(&reader, test->root, function.address);
     roost_relocation_iterator iterator;
     roost_relocations_begin(code, &iterator);
-    roost_entry_bind(entry, function.address);
+    ensure(roost_entry_target(entry) == 0 && roost_entry_method(entry).module == 0);
     ensure(roost_lookup_handle(&reader, function) == code && !roost_lookup_handle(&reader, freed));
     ensure(roost_lookup_next(&reader, NULL) && !roost_lookup(&reader, 0));
     ensure(roost_relocations_next(&iterator, &(roost_relocation){0}));

@@ -172,10 +172,12 @@ TEST(builders_work_in_parallel_and_the_counters_add_up)
     for (size_t i = 0; i < WORKERS; i++) {
         join_thread(threads[i]);
     }
-    static const char *const names[] = {"installs", "removals", "units", "entries", "resolutions"};
+    static const char *const names[] = {"installs", "removals", "units", "trampolines.entry",
+                                        "resolutions"};
     for (size_t i = 0; i < LENGTH_OF(names); i++) {
         assert_int_equal(counter_value(test, names[i]), WORKERS * repetitions(20) * 100);
     }
+    assert_int_equal(counter_value(test, "stubs.entry"), 0);
     roost_runtime_trim(test->runtime);
     assert_int_equal(counter_value(test, "heap.used"), 0);
 }

@@ -149,9 +149,10 @@ TEST(collector_that_cannot_move_is_refused)
                   ROOST_ERROR_ARGUMENT);
 }
 
-static roost_status resolve_after_collecting(roost_entry *entry, void *user, uintptr_t *target)
+static roost_status resolve_after_collecting(roost_invocation *pending, void *user,
+                                             uintptr_t *target)
 {
-    (void)entry;
+    (void)pending;
     collect(user);
     *target = (uintptr_t)collect;
     return ROOST_OK;
@@ -159,11 +160,14 @@ static roost_status resolve_after_collecting(roost_entry *entry, void *user, uin
 
 TEST(resolver_may_collect)
 {
+    const roost_signature *signature;
+    assert_ok(roost_signature_intern(test->runtime, NULL, &signature));
     roost_entry *entry;
-    assert_ok(roost_entry_create(
-        test->root,
-        ROOST_OPTIONS(roost_entry_options, .resolver = resolve_after_collecting, .user = &program),
-        &entry));
+    assert_ok(
+        roost_entry_create(test->root,
+                           ROOST_OPTIONS(roost_entry_options, .resolver = resolve_after_collecting,
+                                         .user = &program, .signature = signature),
+                           &entry));
     prepare(test, 4, (chain_hook *)roost_entry_address(entry));
     last_link(&program)->route = ROUTE_DIRECT;
     last_link(&program)->saves = ALL_PRESERVED;

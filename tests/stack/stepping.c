@@ -16,7 +16,7 @@ static uint64_t result;
 static struct {
     size_t live;
     uintptr_t cfas[MOST_LINKS];
-    size_t steps[ROOST_CODE_VENEER + 1]; /* by the kind of code */
+    size_t steps[ROOST_CODE_ENTRY + 1]; /* by the kind of code */
     size_t native_steps;
     roost_extent undescribed;
     uintptr_t checked[16 * KIB]; /* native PCs, by their low bits */

@@ -5,9 +5,9 @@
 #include "support/test.h"
 
 /* A resolver whose answer is its user pointer. */
-static inline roost_status resolve_to_user(roost_entry *entry, void *user, uintptr_t *target)
+static inline roost_status resolve_to_user(roost_invocation *pending, void *user, uintptr_t *target)
 {
-    (void)entry;
+    (void)pending;
     *target = (uintptr_t)user;
     return ROOST_OK;
 }

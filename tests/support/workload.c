@@ -158,7 +158,7 @@ typedef struct snapshot {
 
 static snapshot take_snapshot(const client *state)
 {
-    static const char *const names[] = {"installs", "units", "entries", "bytes.instructions",
+    static const char *const names[] = {"installs", "units", "stubs.entry", "bytes.instructions",
                                         "heap.used"};
     roost_runtime_trim(state->runtime);
     snapshot taken = {{(int64_t)count_records(state->runtime), has_method(state, 0),

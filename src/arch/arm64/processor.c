@@ -1,32 +1,46 @@
-/* What entries need of the processor: the trampoline that saves all its registers, and an exchange
- * of two words. */
-#include "arch/arch.h"
+/* How this processor saves its vector registers, and the C side of trampoline.S. */
+#include "arch/trampoline.h"
 
+#include <assert.h>
+#include <pthread.h>
 #include <sys/auxv.h>
 
-void trampoline_neon(void);
-void trampoline_sve(void);
+static_assert(sizeof(pending_call) == 336 && sizeof(forwarded_call) == 296, "as in trampoline.S");
+
+#define VECTOR_COUNT 32
+#define PREDICATE_ROOM 3 /* in vector lengths */
+
+void trampoline(void);
+void return_popping(void);
+size_t vector_length(void);
+
+/* Read by trampoline.S. */
+__attribute__((visibility("hidden"))) bool has_sve;
+
+static void choose(void)
+{
+    has_sve = getauxval(AT_HWCAP) & HWCAP_SVE;
+}
 
 void (*arch_trampoline(void))(void)
 {
-    return getauxval(AT_HWCAP) & HWCAP_SVE ? trampoline_sve : trampoline_neon;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose);
+    return trampoline;
 }
 
-bool arch_exchange_target(lazy_cell *cell, uintptr_t expected, uint64_t generation,
-                          uintptr_t target)
+size_t arch_vector_state_size(void)
 {
-    uint64_t difference;
-    uint64_t other;
-    __asm__ volatile("1: ldaxp %0, %1, [%2]\n"
-                     "eor %0, %0, %3\n"
-                     "eor %1, %1, %4\n"
-                     "orr %0, %0, %1\n"
-                     "cbnz %0, 2f\n"
-                     "stlxp %w1, %5, %4, [%2]\n"
-                     "cbnz %w1, 1b\n"
-                     "2:"
-                     : "=&r"(difference), "=&r"(other)
-                     : "r"(cell), "r"(expected), "r"(generation), "r"(target)
-                     : "memory");
-    return difference == 0;
+    return (VECTOR_COUNT + PREDICATE_ROOM) * vector_length();
+}
+
+uint8_t *arch_vector_register(uint8_t *vectors, uint32_t index)
+{
+    return index < VECTOR_COUNT ? vectors + index * vector_length() : NULL;
+}
+
+uintptr_t arch_prepare_return(pending_call *pending, size_t popped)
+{
+    pending->registers[ARCH_SCRATCH] = popped;
+    return (uintptr_t)(popped != 0 ? return_popping : arch_return);
 }

@@ -10,8 +10,12 @@
 #define ARCH_CALLEE_SAVED UINT64_C(0xff3ff80000) /* x19-x29, d8-d15 */
 #define ARCH_ARGUMENTS                                                                             \
     {                                                                                              \
-        0, 1, 2, 3, 4, 5                                                                           \
+        0, 1, 2, 3, 4, 5, 6, 7                                                                     \
     }
+#define ARCH_ARGUMENT_COUNT 8
+#define ARCH_STATIC_CHAIN 18
+#define ARCH_SCRATCH 16
+#define ARCH_RESERVED UINT64_C(0xc0030000) /* x16, x17, x30, sp */
 #define ARCH_RESULT 0
 #define ARCH_SECOND_RESULT 1
 #define ARCH_LANDING_TARGET 16

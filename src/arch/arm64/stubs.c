@@ -1,42 +1,11 @@
-/* The AArch64 code that Roost itself emits: padding, veneers and entries. It changes only x16 and
- * x17, and branches through them, which a `bti c` accepts as it does a call. */
-#include "arch/arch.h"
+/* The fixed shapes of AArch64 code that Roost emits: padding, veneers, tails and call sites. They
+ * change x16 and x17, and branch through them, which a `bti c` accepts as it does a call. */
 #include "arch/field.h"
+#include "arch/site.h"
+#include "arch/trampoline.h"
+#include "encode.h"
 
 #include <string.h>
-
-enum {
-    X16 = 16,
-    X17 = 17
-};
-
-#define NOP UINT32_C(0xd503201f)
-#define BTI_C UINT32_C(0xd503245f)
-
-static uint32_t adrp(uint32_t to)
-{
-    return UINT32_C(0x90000000) | to;
-}
-
-static uint32_t add_immediate(uint32_t to, uint32_t from)
-{
-    return UINT32_C(0x91000000) | from << 5 | to;
-}
-
-static uint32_t load(uint32_t to, uint32_t base)
-{
-    return UINT32_C(0xf9400000) | base << 5 | to;
-}
-
-static uint32_t load_literal(uint32_t to, uint32_t distance)
-{
-    return UINT32_C(0x58000000) | (distance / 4) << 5 | to;
-}
-
-static uint32_t branch_to(uint32_t target)
-{
-    return UINT32_C(0xd61f0000) | target << 5;
-}
 
 void arch_write_nops(uint8_t *out, size_t size)
 {
@@ -54,17 +23,61 @@ void arch_write_veneer(uint8_t *out, uintptr_t target)
     memcpy(out + sizeof code, &target, sizeof target);
 }
 
-void arch_write_entry(uint8_t *out, uintptr_t address, const lazy_cell *cell)
+void arch_write_tail(uint8_t *out, uintptr_t address, const lazy_cell *cell)
 {
-    const uint32_t code[ARCH_ENTRY_SIZE / 4] = {BTI_C, adrp(X16), add_immediate(X16, X16),
-                                                load(X17, X16), branch_to(X17)};
+    const uint32_t code[ARCH_TAIL_SIZE / 4] = {BTI_C, adrp(X16), add_immediate(X16, X16),
+                                               load(X17, X16), branch_to(X17)};
     memcpy(out, code, sizeof code);
     field_encode(&arch_fields[ROOST_FIELD_ARM64_PAGE21], out + 4, address + 4, (uintptr_t)cell);
     field_encode(&arch_fields[ROOST_FIELD_ARM64_LOW12], out + 8, address + 8, (uintptr_t)cell);
 }
 
-uintptr_t arch_entry_unbound(uintptr_t address, const lazy_cell *cell)
+uintptr_t arch_tail_unbound(uintptr_t address, const lazy_cell *cell)
 {
     (void)address;
-    return (uintptr_t)cell->trampoline; /* x16 already says which entry it is */
+    return (uintptr_t)cell->trampoline; /* x16 already says which cell it is */
+}
+
+static site_shape with_code(site_shape shape, const uint32_t *code, size_t size)
+{
+    memcpy(shape.bytes, code, size);
+    shape.size = size;
+    return shape;
+}
+
+site_shape arch_direct_site(bool is_tail)
+{
+    const uint32_t code[] = {is_tail ? BRANCH : CALL};
+    return with_code((site_shape){.field_count = 1, .fields = {{0, ROOST_FIELD_ARM64_BRANCH26}}},
+                     code, sizeof code);
+}
+
+site_shape arch_cell_site(bool is_tail)
+{
+    const uint32_t code[] = {adrp(X16), load(X16, X16), is_tail ? branch_to(X16) : call_to(X16)};
+    return with_code(
+        (site_shape){.field_count = 2,
+                     .fields = {{0, ROOST_FIELD_ARM64_PAGE21}, {4, ROOST_FIELD_ARM64_LOW12_BY8}}},
+        code, sizeof code);
+}
+
+site_shape arch_cache_site(bool is_tail, unsigned reg)
+{
+    const uint32_t code[] = {adrp(reg), add_immediate(reg, reg), load(X16, reg),
+                             is_tail ? branch_to(X16) : call_to(X16)};
+    return with_code(
+        (site_shape){.field_count = 2,
+                     .fields = {{0, ROOST_FIELD_ARM64_PAGE21}, {4, ROOST_FIELD_ARM64_LOW12}}},
+        code, sizeof code);
+}
+
+bool arch_cancel_call(uint8_t *word, size_t offset)
+{
+    uint32_t instruction;
+    memcpy(&instruction, word + offset, sizeof instruction);
+    if ((instruction & BRANCH_OPCODE_MASK) != CALL) {
+        return false;
+    }
+    arch_write_nops(word + offset, sizeof instruction);
+    return true;
 }

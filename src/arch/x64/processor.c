@@ -1,26 +1,40 @@
-/* What entries need of the processor: the trampoline that saves all its registers, and an exchange
- * of two words. */
-#include "arch/arch.h"
+/* How this processor saves its vector registers, and the C side of trampoline.S. */
+#include "arch/trampoline.h"
 #include "base/numbers.h"
 
+#include <assert.h>
 #include <cpuid.h>
 #include <pthread.h>
+#include <string.h>
+
+static_assert(sizeof(pending_call) == 208 && sizeof(forwarded_call) == 168, "as in trampoline.S");
 
 /* The XSAVE components that a call can leave live: x87, SSE, AVX, the three of AVX-512, and APX.
  * Protection keys and AMX tiles are the thread's state, not the caller's. */
 #define SAVED_COMPONENTS UINT32_C(0x800e7)
-#define LEGACY_AREA_AND_HEADER 576
+#define COMPONENT_SSE 2U
 #define XSAVE_LEAF 0xd
 
-void trampoline_fxsave(void);
-void trampoline_xsave(void);
-void trampoline_xsavec(void);
+/* The start of every form of saved state. */
+typedef struct legacy_area {
+    uint8_t x87_control[24];
+    uint32_t mxcsr;
+    uint8_t x87_registers[132];
+    uint8_t xmm[16][16];
+    uint8_t reserved[96];
+    uint64_t in_use; /* components that are not in their initial state */
+    uint64_t header[7];
+} legacy_area;
 
-/* Read by trampoline.S. */
-__attribute__((visibility("hidden"))) uint64_t vector_state_size = LEGACY_AREA_AND_HEADER;
+#define INITIAL_MXCSR 0x1f80
+
+void trampoline(void);
+void return_popping(void);
+
+/* Read by trampoline.S. With an empty mask it uses fxsave. */
+__attribute__((visibility("hidden"))) uint64_t vector_state_size = sizeof(legacy_area);
 __attribute__((visibility("hidden"))) uint32_t vector_state_mask;
-
-static void (*chosen)(void) = trampoline_fxsave;
+__attribute__((visibility("hidden"))) bool vector_state_is_compact;
 
 typedef struct cpuid_result {
     uint32_t eax, ebx, ecx, edx;
@@ -51,23 +65,40 @@ static void choose(void)
         const cpuid_result component = cpuid(XSAVE_LEAF, lowest_bit(rest));
         vector_state_size = size_max(vector_state_size, (size_t)component.ebx + component.eax);
     }
-    chosen = cpuid(XSAVE_LEAF, 1).eax & bit_XSAVEC ? trampoline_xsavec : trampoline_xsave;
+    vector_state_is_compact = cpuid(XSAVE_LEAF, 1).eax & bit_XSAVEC;
 }
 
 void (*arch_trampoline(void))(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose);
-    return chosen;
+    return trampoline;
 }
 
-bool arch_exchange_target(lazy_cell *cell, uintptr_t expected, uint64_t generation,
-                          uintptr_t target)
+size_t arch_vector_state_size(void)
 {
-    bool exchanged;
-    __asm__ volatile("lock cmpxchg16b (%[cell])"
-                     : "=@ccz"(exchanged), "+a"(expected), "+d"(generation)
-                     : [cell] "r"(cell), "b"(target), "c"(generation)
-                     : "memory");
-    return exchanged;
+    return vector_state_size;
+}
+
+uint8_t *arch_vector_register(uint8_t *vectors, uint32_t index)
+{
+    legacy_area *area = (legacy_area *)(void *)vectors;
+    /* A component in its initial state is neither saved nor loaded. */
+    if (!(area->in_use & COMPONENT_SSE)) {
+        memset(area->xmm, 0, sizeof area->xmm);
+        area->mxcsr = vector_state_is_compact ? INITIAL_MXCSR : area->mxcsr;
+        area->in_use |= COMPONENT_SSE;
+    }
+    return index < COUNT_OF(area->xmm) ? area->xmm[index] : NULL;
+}
+
+uintptr_t arch_prepare_return(pending_call *pending, size_t popped)
+{
+    if (popped == 0) {
+        return (uintptr_t)arch_return;
+    }
+    const uintptr_t copy = (uintptr_t)&pending->frame_record[1] + popped;
+    *(uint64_t *)copy = pending->frame_record[1];
+    pending->registers[ARCH_SCRATCH] = copy;
+    return (uintptr_t)return_popping;
 }

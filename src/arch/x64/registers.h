@@ -12,6 +12,10 @@
     {                                                                                              \
         5, 4, 1, 2, 8, 9                                                                           \
     }
+#define ARCH_ARGUMENT_COUNT 6
+#define ARCH_STATIC_CHAIN 10
+#define ARCH_SCRATCH 11
+#define ARCH_RESERVED UINT64_C(0x880) /* rsp, r11 */
 #define ARCH_RESULT 0
 #define ARCH_SECOND_RESULT 1
 #define ARCH_LANDING_TARGET 2 /* rcx */

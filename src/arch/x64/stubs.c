@@ -1,60 +1,15 @@
-/* The x86-64 code that Roost itself emits: padding, veneers and entries. None of it changes a
- * register, the flags or the stack pointer, as far as its caller or callee can tell. */
-#include "arch/arch.h"
+/* The fixed shapes of x86-64 code that Roost emits: padding, veneers, tails and call sites. Veneers
+ * and tails change no register, nor the flags, as far as their caller or callee can tell. */
+#include "arch/site.h"
+#include "arch/trampoline.h"
 #include "base/numbers.h"
+#include "encode.h"
 
-#include <string.h>
-
-/* The bytes of `endbr64; jmp *target(%rip)`, after which an entry's unbound path starts. */
+/* The bytes of `endbr64; jmp *target(%rip)`, after which a tail's unbound path starts. */
 #define BOUND_PATH_SIZE 10
 
-typedef struct emitter {
-    uint8_t *at;
-    uintptr_t address;
-} emitter;
-
-static void emit(emitter *out, const void *bytes, size_t size)
-{
-    memcpy(out->at, bytes, size);
-    out->at += size;
-    out->address += size;
-}
-
-#define EMIT(out, ...)                                                                             \
-    emit(out, (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__}))
-
-static void emit_distance_to(emitter *out, uintptr_t target)
-{
-    const uint32_t distance = (uint32_t)(target - (out->address + sizeof distance));
-    emit(out, &distance, sizeof distance);
-}
-
-static void endbr64(emitter *out)
-{
-    EMIT(out, 0xf3, 0x0f, 0x1e, 0xfa);
-}
-
-static void jump_through(emitter *out, uintptr_t pointer)
-{
-    EMIT(out, 0xff, 0x25);
-    emit_distance_to(out, pointer);
-}
-
-static void store_r11_below_stack(emitter *out)
-{
-    EMIT(out, 0x4c, 0x89, 0x5c, 0x24, (uint8_t)-8);
-}
-
-static void load_address_to_r11(emitter *out, uintptr_t address)
-{
-    EMIT(out, 0x4c, 0x8d, 0x1d);
-    emit_distance_to(out, address);
-}
-
-static void jump_through_r11(emitter *out, uint8_t offset)
-{
-    EMIT(out, 0x41, 0xff, 0x63, offset);
-}
+/* Where the trampoline finds the caller's r11. */
+#define SAVED_R11 (-16)
 
 void arch_write_nops(uint8_t *out, size_t size)
 {
@@ -79,26 +34,71 @@ void arch_write_nops(uint8_t *out, size_t size)
 
 void arch_write_veneer(uint8_t *out, uintptr_t target)
 {
-    memset(out, ARCH_TRAP_BYTE, 8);
-    jump_through(&(emitter){out, 0}, 8);
+    emitter veneer = {.bytes = memset(out, ARCH_TRAP_BYTE, 8)};
+    on_relative(&veneer, false, OP_INDIRECT, EXTENSION_JUMP, 8);
     memcpy(out + 8, &target, sizeof target);
 }
 
-void arch_write_entry(uint8_t *out, uintptr_t address, const lazy_cell *cell)
+void arch_write_tail(uint8_t *out, uintptr_t address, const lazy_cell *cell)
 {
-    emitter stub = {memset(out, ARCH_TRAP_BYTE, ARCH_ENTRY_SIZE), address};
-    endbr64(&stub);
-    jump_through(&stub, (uintptr_t)&cell->target);
+    emitter tail = {.bytes = memset(out, ARCH_TRAP_BYTE, ARCH_TAIL_SIZE)};
+    asm_landing(&tail);
+    on_relative(&tail, false, OP_INDIRECT, EXTENSION_JUMP, (uintptr_t)&cell->target - address);
 
-    /* Signals leave the 128 bytes below the stack pointer alone, and at a call they are dead. */
-    endbr64(&stub);
-    store_r11_below_stack(&stub);
-    load_address_to_r11(&stub, (uintptr_t)cell);
-    jump_through_r11(&stub, offsetof(lazy_cell, trampoline));
+    asm_landing(&tail);
+    asm_store(&tail, R11, ARCH_STACK_POINTER, SAVED_R11);
+    on_relative(&tail, true, OP_ADDRESS, coded(R11), (uintptr_t)cell - address);
+    asm_jump_through(&tail, R11, offsetof(lazy_cell, trampoline));
 }
 
-uintptr_t arch_entry_unbound(uintptr_t address, const lazy_cell *cell)
+uintptr_t arch_tail_unbound(uintptr_t address, const lazy_cell *cell)
 {
     (void)cell;
     return address + BOUND_PATH_SIZE;
+}
+
+static site_field last_field(const emitter *out, roost_field field)
+{
+    return (site_field){(uint32_t)(out->size - sizeof(uint32_t)), field};
+}
+
+site_shape arch_direct_site(bool is_tail)
+{
+    site_shape shape = {.field_count = 1};
+    emitter out = {.bytes = shape.bytes};
+    put_opcode(&out, is_tail ? OP_JUMP : OP_CALL);
+    put_distance(&out, 0);
+    shape.fields[0] = last_field(&out, ROOST_FIELD_X64_BRANCH32);
+    shape.size = out.size;
+    return shape;
+}
+
+site_shape arch_cell_site(bool is_tail)
+{
+    site_shape shape = {.field_count = 1};
+    emitter out = {.bytes = shape.bytes};
+    on_relative(&out, false, OP_INDIRECT, is_tail ? EXTENSION_JUMP : EXTENSION_CALL, 0);
+    shape.fields[0] = last_field(&out, ROOST_FIELD_X64_RIP32);
+    shape.size = out.size;
+    return shape;
+}
+
+site_shape arch_cache_site(bool is_tail, unsigned reg)
+{
+    site_shape shape = {.field_count = 1};
+    emitter out = {.bytes = shape.bytes};
+    on_relative(&out, true, OP_ADDRESS, coded(reg), 0);
+    shape.fields[0] = last_field(&out, ROOST_FIELD_X64_RIP32);
+    on_memory(&out, false, OP_INDIRECT, is_tail ? EXTENSION_JUMP : EXTENSION_CALL, reg, 0);
+    shape.size = out.size;
+    return shape;
+}
+
+bool arch_cancel_call(uint8_t *word, size_t offset)
+{
+    if (offset == 0 || word[offset - 1] != OP_CALL) {
+        return false;
+    }
+    arch_write_nops(word + offset - 1, 1 + sizeof(uint32_t));
+    return true;
 }

@@ -1,71 +1,214 @@
-/* The path from an unbound entry to its resolver and on to the callee.
+/* The path from an unbound stub to its resolver and on to the callee, and the calls that
+ * interceptors make. arch/trampoline.h has the layouts.
  *
- * The entry's stub leaves the lazy_cell in r11 and the caller's r11 just below the stack pointer.
+ * A stub's tail leaves the lazy_cell in r11, and the caller's r11 16 bytes below the stack pointer.
  * The trampoline leaves by a jump, not a return, so a shadow stack stays balanced. */
 #include "assembly.inc"
 
-#define CELL_RESOLVE 24
-#define XSAVE_HEADER 512
+#define CELL_RESOLVE 16
+#define CELL_ADDRESS 24
 
-.macro select_components
-    mov vector_state_mask(%rip), %eax
-    xor %edx, %edx
+#define PENDING 208
+#define PENDING_RESULTS 128
+#define PENDING_CELL 144
+#define PENDING_CALL 152
+#define PENDING_VECTORS 160
+#define PENDING_STUB 168
+
+#define FORWARD_TARGET 128
+#define FORWARD_STACK 136
+#define FORWARD_STACK_SIZE 144
+#define FORWARD_VECTORS 152
+#define FORWARD_RESULT_VECTORS 160
+
+#define XSAVE_HEADER 512
+#define XSAVE_SSE 2
+
+/* Each of these applies `op` to registers and their DWARF numbers. They leave out rbp and r11. */
+.macro caller_saved op, base
+    \op rax, 0, \base
+    \op rdx, 1, \base
+    \op rcx, 2, \base
+    \op rsi, 4, \base
+    \op rdi, 5, \base
+    \op r8, 8, \base
+    \op r9, 9, \base
+    \op r10, 10, \base
 .endm
 
-.macro trampoline name, save, restore
-function \name
-    lea -8(%rsp), %rsp
-    .cfi_adjust_cfa_offset 8
-    pushfq
-    .cfi_adjust_cfa_offset 8
+.macro callee_saved op, base
+    \op rbx, 3, \base
+    \op r12, 12, \base
+    \op r13, 13, \base
+    \op r14, 14, \base
+    \op r15, 15, \base
+.endm
+
+.macro store reg, slot, base
+    mov %\reg, 8 * \slot(%\base)
+.endm
+
+.macro load reg, slot, base
+    mov 8 * \slot(%\base), %\reg
+.endm
+
+.macro save reg, slot, base
+    store \reg, \slot, \base
+    .cfi_offset %\reg, 8 * \slot - PENDING
+.endm
+
+.macro restore reg, slot, base
+    load \reg, \slot, \base
+    .cfi_restore %\reg
+.endm
+
+.macro enter_frame
     push %rbp
     .cfi_adjust_cfa_offset 8
-    .cfi_rel_offset %rbp, 0
+    .cfi_offset %rbp, -16
     mov %rsp, %rbp
     .cfi_def_cfa_register %rbp
-    .irp reg, rax, rcx, rdx, rsi, rdi, r8, r9, r10
-    push %\reg
-    .endr
-
-    sub vector_state_size(%rip), %rsp
-    and $-64, %rsp
-    xor %eax, %eax /* xrstor faults unless the rest of the header is zero */
-    .irp offset, 0, 8, 16, 24, 32, 40, 48, 56
-    mov %rax, XSAVE_HEADER + \offset(%rsp)
-    .endr
-    select_components
-    \save (%rsp)
-
-    mov %r11, %rdi
-    call *CELL_RESOLVE(%r11)
-    mov %rax, %r11
-
-    select_components
-    \restore (%rsp)
-    lea -64(%rbp), %rsp
-    .irp reg, r10, r9, r8, rdi, rsi, rdx, rcx, rax
-    pop %\reg
-    .endr
-    pop %rbp
-    .cfi_def_cfa %rsp, 24
-    .cfi_restore %rbp
-    popfq
-    .cfi_adjust_cfa_offset -8
-    mov %r11, -8(%rsp)
-    pop %r11
-    .cfi_adjust_cfa_offset -8
-    jmp *-16(%rsp)
-end \name
 .endm
 
-trampoline trampoline_fxsave, fxsave64, fxrstor64
-trampoline trampoline_xsave, xsave64, xrstor64
-trampoline trampoline_xsavec, xsavec64, xrstor64
+.macro leave_frame
+    leave
+    .cfi_def_cfa %rsp, 8
+    .cfi_restore %rbp
+.endm
 
-function arch_return_zero
-    xor %eax, %eax
-    xor %edx, %edx
-    xorps %xmm0, %xmm0
-    xorps %xmm1, %xmm1
+/* These two take the area in rdi, and change rax, rdx and the flags. */
+function save_vectors
+    xor %edx, %edx /* xrstor faults unless the rest of the header is zero */
+    .irp offset, 0, 8, 16, 24, 32, 40, 48, 56
+    mov %rdx, XSAVE_HEADER + \offset(%rdi)
+    .endr
+    mov vector_state_mask(%rip), %eax
+    cmpb $0, vector_state_is_compact(%rip)
+    je 1f
+    xsavec64 (%rdi)
     ret
-end arch_return_zero
+1:  test %eax, %eax
+    jz 2f
+    xsave64 (%rdi)
+    ret
+2:  fxsave64 (%rdi)
+    movb $XSAVE_SSE, XSAVE_HEADER(%rdi) /* for arch_vector_register */
+    ret
+end save_vectors
+
+function restore_vectors
+    xor %edx, %edx
+    mov vector_state_mask(%rip), %eax
+    test %eax, %eax
+    jz 1f
+    xrstor64 (%rdi)
+    ret
+1:  fxrstor64 (%rdi)
+    ret
+end restore_vectors
+
+function trampoline
+    enter_frame
+    lea -8(%rsp), %rsp
+    pushfq
+    lea 16 - PENDING(%rbp), %rsp
+    caller_saved store, rsp
+    callee_saved save, rsp
+    mov -8(%rbp), %rax
+    store rax, 11, rsp
+    mov (%rbp), %rax
+    store rax, 6, rsp
+    .cfi_offset %rbp, 8 * 6 - PENDING
+    mov %r11, PENDING_CELL(%rsp)
+    mov CELL_ADDRESS(%r11), %rax
+    mov %rax, PENDING_STUB(%rsp)
+    .irp offset, PENDING_RESULTS, PENDING_RESULTS+8, PENDING_CALL
+    movq $0, \offset(%rsp)
+    .endr
+
+    mov %rsp, %rbx
+    sub vector_state_size(%rip), %rsp
+    and $-64, %rsp
+    mov %rsp, PENDING_VECTORS(%rbx)
+    mov %rsp, %rdi
+    call save_vectors
+
+    mov %rbx, %rdi
+    call *CELL_RESOLVE(%r11)
+label arch_trampoline_returned
+    mov %rax, -8(%rbp)
+
+    mov %rsp, %rdi
+    call restore_vectors
+    mov %rbx, %rsp
+    load rax, 6, rsp
+    mov %rax, (%rbp)
+    .cfi_offset %rbp, -16
+    caller_saved load, rsp
+    callee_saved restore, rsp
+    load r11, 11, rsp
+    lea -16(%rbp), %rsp
+    popfq
+    leave_frame
+    jmp *-16(%rsp)
+end trampoline
+
+function arch_return
+    ret
+end arch_return
+
+/* r11 is the address of a copy of the return address. */
+function return_popping
+    xchg %r11, %rsp
+    .cfi_def_cfa_register %r11
+    ret
+end return_popping
+
+.macro push_saved reg, slot, base
+    push %\reg
+    .set pushed, pushed + 8
+    .cfi_offset %\reg, -16 - pushed
+.endm
+
+function arch_forward
+    enter_frame
+    .set pushed, 0
+    callee_saved push_saved, rbp
+    push %rdi
+    mov %rdi, %r11
+
+    mov FORWARD_STACK(%r11), %rsi
+    mov FORWARD_STACK_SIZE(%r11), %rcx
+    mov %rsp, %rax
+    sub %rcx, %rax
+    sub %rsi, %rax
+    and $-64, %rax
+    lea (%rax, %rsi), %rsp
+    jmp 2f
+1:  mov (%rsi, %rcx), %rax /* from the top down, so that no guard page is skipped */
+    mov %rax, (%rsp, %rcx)
+2:  sub $8, %rcx
+    jae 1b
+
+    mov FORWARD_VECTORS(%r11), %rdi
+    call restore_vectors
+    caller_saved load, r11
+    callee_saved load, r11
+    call *FORWARD_TARGET(%r11)
+label arch_forward_returned
+    lea -48(%rbp), %rsp
+    mov (%rsp), %r11
+    caller_saved store, r11
+    callee_saved store, r11
+    mov FORWARD_RESULT_VECTORS(%r11), %rdi
+    call save_vectors
+    emms /* drops any result from the x87 stack */
+
+    pop %rdi
+    .irp reg, r15, r14, r13, r12, rbx
+    pop %\reg
+    .cfi_restore %\reg
+    .endr
+    leave_frame
+    ret
+end arch_forward

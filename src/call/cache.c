@@ -1,0 +1,112 @@
+/* The caches of interface call sites. A cache is only data, which two shared stubs read.
+ *
+ * Its type and its binding are each written once, and nothing else need hear of it: a binding that
+ * is unbound leads to the hash table's miss. So does the binding that a cache starts with, so a
+ * stub that sees the new type with the old binding only takes the slow path. */
+#include "call/dispatcher.h"
+#include "call/site.h"
+
+#include <assert.h>
+
+typedef struct site_cache {
+    _Atomic uintptr_t stub;
+    _Atomic uint64_t type;
+    _Atomic(const probe_node *) binding;
+    uint64_t key;
+} site_cache;
+
+static_assert(sizeof(site_cache) == sizeof(roost_cache), "it is the public struct");
+
+static roost_status resolve(invocation *call, uintptr_t *target)
+{
+    const roost_dispatcher *dispatcher = call->origin->role.table->dispatcher;
+    uint64_t *key = &call->pending->registers[dispatcher->key];
+    site_cache *cache = (site_cache *)*key;
+    *key = cache->key;
+    binding *found;
+    const roost_status status = dispatch_resolve(call, cache->key, target, &found);
+    if (!found) {
+        return status;
+    }
+    /* These stores pair with the loads of the stubs, and of roost_cache_state_of. */
+    lock_acquire(&invocation_store(call)->lock);
+    if (atomic_load(&cache->type) == NO_TYPE) {
+        atomic_store(&cache->binding, &found->node);
+        atomic_store(&cache->type, found->node.type);
+    } else if (atomic_load(&cache->type) != found->node.type) {
+        atomic_store(&cache->stub, dispatcher->shared_stub->cell.address);
+    }
+    lock_release(&invocation_store(call)->lock);
+    return status;
+}
+
+static void emit_key(emitter *out, unsigned cache)
+{
+    asm_load(out, cache, cache, offsetof(site_cache, key), sizeof(uint64_t));
+}
+
+roost_status cache_stubs_create(roost_dispatcher *dispatcher)
+{
+    const unsigned cache = dispatcher->key;
+    uint8_t bytes[SMALL_STUB_SIZE];
+    emitter out = stub_prologue(bytes);
+    asm_miss(&out, asm_if_zero(&out, dispatcher->receiver));
+    asm_field(&out, ARCH_SCRATCH, dispatcher->receiver, dispatcher->type_field);
+    asm_miss(&out, asm_if_differs(&out, ARCH_SCRATCH, cache, offsetof(site_cache, type)));
+    asm_load(&out, ARCH_SCRATCH, cache, offsetof(site_cache, binding), sizeof(uintptr_t));
+    emit_key(&out, cache);
+    asm_jump_through(&out, ARCH_SCRATCH, offsetof(probe_node, target));
+    stub_plan plan = {ROOST_CODE_CACHE,
+                      .name = "interface cache",
+                      .role = {resolve, .table = &dispatcher->interfaces},
+                      .signature = dispatcher->options.signature,
+                      .prologue = &out,
+                      .is_hot = true};
+    const roost_status status = stub_create(dispatcher->domain, &plan, &dispatcher->cache_stub);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    out = stub_prologue(bytes);
+    emit_key(&out, cache);
+    dispatch_emit_search(&out, &dispatcher->interfaces);
+    plan.kind = ROOST_CODE_INTERFACE;
+    plan.name = "shared interface cache";
+    plan.role.handler = dispatch_by_key;
+    return stub_create(dispatcher->domain, &plan, &dispatcher->shared_stub);
+}
+
+void roost_cache_init(const roost_dispatcher *dispatcher, uint64_t key, roost_cache *cache)
+{
+    const site_cache fresh = {dispatcher->cache_stub->cell.address, NO_TYPE,
+                              &dispatcher->interfaces.end, key};
+    memcpy(cache, &fresh, sizeof fresh);
+}
+
+roost_cache_state roost_cache_state_of(const roost_dispatcher *dispatcher, const roost_cache *cache,
+                                       uintptr_t *type)
+{
+    site_cache *own = (site_cache *)(uintptr_t)cache;
+    if (atomic_load(&own->stub) == dispatcher->shared_stub->cell.address) {
+        return ROOST_CACHE_SHARED;
+    }
+    const uint64_t bits = atomic_load(&own->type);
+    if (bits != NO_TYPE && type) {
+        *type = type_address(dispatcher, bits);
+    }
+    return bits != NO_TYPE ? ROOST_CACHE_ONE_TYPE : ROOST_CACHE_UNRESOLVED;
+}
+
+roost_label roost_builder_cached_call(roost_builder *builder, const roost_dispatcher *dispatcher,
+                                      uint64_t key, uint32_t flags)
+{
+    if (!site_accepts_flags(builder, flags)) {
+        return 0;
+    }
+    roost_cache cache;
+    roost_cache_init(dispatcher, key, &cache);
+    roost_position position;
+    const roost_label label = site_add_data(builder, &cache, sizeof cache, &position);
+    const site_shape shape = arch_cache_site(flags & ROOST_SITE_TAIL, dispatcher->key);
+    site_append(builder, &shape, roost_to_label(label));
+    return label;
+}

@@ -1,0 +1,36 @@
+/* The life of a runtime's call state. */
+#include "call/calls.h"
+
+#include "call/signature.h"
+#include "call/site.h"
+#include "call/stub.h"
+
+void calls_init(call_state *calls, const roost_runtime_options *options)
+{
+    *calls = (call_state){.call_failed = options->call_failed,
+                          .load = options->load,
+                          .yield = options->yield,
+                          .user = options->user};
+    chain_table_init(&calls->holders);
+    chain_table_init(&calls->stubs);
+    chain_table_init(&calls->signatures);
+    list_init(&calls->attempts);
+}
+
+void calls_destroy(call_state *calls, const roost_allocator *allocator)
+{
+    signatures_destroy(&calls->signatures, allocator);
+    chain_table_release(&calls->stubs, allocator);
+    chain_table_release(&calls->holders, allocator);
+}
+
+void calls_retire(code_store *store, const roost_code *record)
+{
+    const code_details *details = record_details(record);
+    if (details && kind_is_own_stub(details->kind)) {
+        stub_forget(store, stub_of(record));
+    } else if (details && details == details->unit->details) {
+        sites_unlink(store, details->unit);
+    }
+    holders_release(store, record);
+}

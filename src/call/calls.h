@@ -1,0 +1,48 @@
+/* What a runtime knows of calls. The store's lock covers it, apart from the attempts on classes,
+ * which the world's mutex does. */
+#ifndef ROOST_CALL_CALLS_H
+#define ROOST_CALL_CALLS_H
+
+#include "base/chains.h"
+#include "stack/world.h"
+
+#include <roost/invocation.h>
+
+typedef struct call_state {
+    chain_table holders; /* by the record that they lead to */
+    chain_table stubs;   /* those that are cached */
+    chain_table signatures;
+    bool fence_due;       /* a core may still run a site that was patched away from a body */
+    bool has_stuck_sites; /* such a patch could not be written */
+    list_link attempts;   /* see class.c */
+
+    uintptr_t (*call_failed)(roost_invocation *call, void *user, roost_status status);
+    roost_resolver load;
+    void (*yield)(void *user);
+    void *user;
+} call_state;
+
+/* A roost_runtime begins with this. */
+typedef struct runtime_parts {
+    code_store store;
+    world world;
+    call_state calls;
+} runtime_parts;
+
+static inline call_state *calls_of(code_store *store)
+{
+    return &CONTAINER_OF(store, runtime_parts, store)->calls;
+}
+
+void calls_init(call_state *calls, const roost_runtime_options *options);
+
+/* After the store is destroyed. */
+void calls_destroy(call_state *calls, const roost_allocator *allocator);
+
+/* The store's hook for retired records. */
+void calls_retire(code_store *store, const roost_code *record);
+
+/* Forgets the attempts of threads that a fork left behind. No lock is held. */
+void classes_reset_in_child(roost_runtime *runtime);
+
+#endif

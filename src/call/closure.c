@@ -1,0 +1,152 @@
+/* Closures: interceptors that enter compiled code from native code, with one more argument. */
+#include "base/options.h"
+#include "call/intercept.h"
+#include "call/signature.h"
+#include "stack/captures.h"
+
+#include <roost/delegate.h>
+
+struct roost_closure {
+    stub own; /* if the value is an object, its unit embeds that */
+    uintptr_t value;
+    uint32_t argument_count;
+    uint32_t stack_size;
+    bool has_register;
+};
+
+static uintptr_t value_of(const roost_closure *closure)
+{
+    code_unit *unit = record_unit(closure->own.record);
+    return unit->object_count != 0 ? *unit_objects(unit) : closure->value;
+}
+
+/* `spilled` has room for every argument. */
+static void insert_argument(invocation *call, const roost_closure *closure, forwarded_call *copy,
+                            uint64_t *spilled)
+{
+    copy->stack = (const uint8_t *)spilled;
+    for (uint32_t i = 0; i <= closure->argument_count; i++) {
+        const uint64_t word =
+            i == 0 ? value_of(closure) : *roost_invocation_argument(&call->shown, i - 1);
+        if (i < ARCH_ARGUMENT_COUNT) {
+            copy->registers[argument_register(i)] = word;
+        } else {
+            spilled[i - ARCH_ARGUMENT_COUNT] = word;
+            copy->stack_size += sizeof word;
+        }
+    }
+}
+
+static uint64_t call_function(invocation *call)
+{
+    const roost_closure *closure = CONTAINER_OF(call->origin, roost_closure, own);
+    _Alignas(16) uint64_t spilled[ROOST_MAX_MOVES];
+    forwarded_call copy;
+    forward_prepare(call, &copy);
+    if (closure->has_register) {
+        copy.registers[closure->own.role.reg] = value_of(closure);
+        copy.stack_size = closure->stack_size;
+    } else {
+        insert_argument(call, closure, &copy, spilled);
+    }
+    copy.target = holder_target(&closure->own.onward);
+    if (copy.target == 0) {
+        return fail_target_gone(call, &copy.target);
+    }
+    forward_run(call, &copy);
+    return ROOST_OK;
+}
+
+typedef struct callback {
+    invocation *call;
+    roost_stack *stack;
+    roost_status status;
+} callback;
+
+/* The thread is running all through this, so the exception is stored before it can move. */
+static void enter(void *user)
+{
+    callback *made = user;
+    uint64_t result;
+    made->status = roost_call(made->stack, (uintptr_t)call_function,
+                              &(const uint64_t){(uintptr_t)made->call}, 1, &result);
+    if (made->status == ROOST_OK) {
+        made->status = (roost_status)result;
+    } else {
+        made->stack->exception = result;
+    }
+}
+
+static roost_status call_back(roost_invocation *call, void *user)
+{
+    (void)user;
+    callback made = {invocation_of(call), stack_of_caller(call->runtime), ROOST_OK};
+    if (!made.stack) {
+        return (roost_status)call_function(made.call);
+    }
+    call_paused(made.stack, enter, &made, NULL);
+    return made.status;
+}
+
+static roost_status run_closure(invocation *call, uintptr_t *target)
+{
+    return intercept(call, call_back, target);
+}
+
+static roost_status check_options(const roost_closure_options *given, unsigned *reg)
+{
+    if (given->argument_count > ROOST_MAX_MOVES || given->stack_size > ROOST_MAX_STACK_ARGUMENTS) {
+        return roost_fail(ROOST_ERROR_LIMIT,
+                          "a closure is limited to %d arguments, or %d bytes of them on the stack",
+                          ROOST_MAX_MOVES, ROOST_MAX_STACK_ARGUMENTS);
+    }
+    if (given->function == 0) {
+        return fail(ROOST_ERROR_ARGUMENT, "a closure needs a function");
+    }
+    if (given->stack_size % sizeof(uint64_t) != 0 || (given->stack_size != 0 && given->reg == 0) ||
+        given->reg == ROOST_REGISTER(ARCH_FRAME_POINTER)) {
+        return fail(ROOST_ERROR_ARGUMENT, "a closure's stack size is a multiple of 8, and goes "
+                                          "with a register other than the frame pointer");
+    }
+    return stub_register(given->reg, argument_register(0), reg);
+}
+
+roost_status roost_closure_create(roost_domain *domain, const roost_closure_options *options,
+                                  roost_closure **closure)
+{
+    roost_closure_options given;
+    unsigned reg = 0;
+    roost_status status = OPTIONS_READ(roost_closure_options, &given, options);
+    status = status == ROOST_OK ? check_options(&given, &reg) : status;
+    if (status != ROOST_OK) {
+        return status;
+    }
+    const stub_plan plan = {ROOST_CODE_CLOSURE,
+                            STUB_STOPPING,
+                            "closure",
+                            .role = {run_closure, .reg = reg},
+                            .signature = &no_references,
+                            .target = given.function,
+                            .size = sizeof(roost_closure),
+                            .object = given.is_object ? &given.value : NULL};
+    stub *fresh;
+    status = stub_create(domain, &plan, &fresh);
+    if (status == ROOST_OK) {
+        *closure = CONTAINER_OF(fresh, roost_closure, own);
+        (*closure)->value = given.value;
+        (*closure)->argument_count = given.argument_count;
+        (*closure)->stack_size = given.stack_size;
+        (*closure)->has_register = given.reg != 0;
+    }
+    return status;
+}
+
+uintptr_t roost_closure_address(const roost_closure *closure)
+{
+    return closure->own.cell.address;
+}
+
+void roost_closure_destroy(roost_closure *closure)
+{
+    stub_destroy(closure ? &closure->own : NULL);
+}

@@ -1,0 +1,100 @@
+/* A dispatcher, the types that it knows, and the slow path that its stubs share. The store's lock
+ * covers whatever changes. */
+#ifndef ROOST_CALL_DISPATCHER_H
+#define ROOST_CALL_DISPATCHER_H
+
+#include "call/binding.h"
+#include "call/invocation.h"
+
+#include <roost/dispatch.h>
+
+struct roost_dispatcher {
+    roost_dispatcher_options options;
+    roost_domain *domain;
+    word_field type_field;
+    unsigned receiver; /* DWARF numbers */
+    unsigned key;
+
+    stub *interface_stub;
+    stub *table_stub;     /* unresolved positions; NULL if types have no table */
+    stub *cache_stub;     /* a site's first two states */
+    stub *shared_stub;    /* and its last */
+    buffer virtual_stubs; /* the addresses of the first so many */
+
+    binding_table interfaces;
+    binding_table
+        words; /* those whose place is a word of a type, by its index; no stub searches it */
+    chain_table generics;
+    chain_table types;
+    uint64_t generation;       /* counts roost_type_unbind */
+    uint64_t stranger_unbound; /* the last generation that named an unknown type */
+    belonging ownership;
+};
+
+/* The key in `words` of a position of the interface table. A slot's is its number. */
+static inline uint64_t position_key(uint32_t position)
+{
+    return ROOST_MAX_SLOTS + (uint64_t)position;
+}
+
+typedef struct thunk {
+    stub own;
+    struct thunk *older;
+} thunk;
+
+typedef struct known_type {
+    chain_link link; /* by the bits that its objects hold */
+    roost_dispatcher *dispatcher;
+    roost_domain *domain;
+    uint64_t unbound; /* answers begun before this generation are out of date */
+    binding *bindings;
+    thunk *thunks; /* a replaced one may still be running, so all stay */
+    belonging ownership;
+    uint8_t key_counts[]; /* for each position, how many keys its thunk was made for */
+} known_type;
+
+static inline uintptr_t type_address(const roost_dispatcher *dispatcher, uint64_t bits)
+{
+    return dispatcher->options.type_base + (bits << dispatcher->options.type_shift);
+}
+
+static inline _Atomic uintptr_t *type_slots(const roost_dispatcher *dispatcher, uintptr_t type)
+{
+    const uintptr_t address = type + (uintptr_t)dispatcher->options.slots_offset;
+    return (_Atomic uintptr_t *)(dispatcher->options.slots_indirect ? *(const uintptr_t *)address
+                                                                    : address);
+}
+
+static inline _Atomic uintptr_t *type_table(const roost_dispatcher *dispatcher, uintptr_t type)
+{
+    return (_Atomic uintptr_t *)(type + (uintptr_t)dispatcher->options.table_offset);
+}
+
+/* The caller of these three holds the lock. The second may drop it meanwhile, and gives NULL for
+ * lack of memory. A binding of `words` is given its place by the third. */
+known_type *type_find(const roost_dispatcher *dispatcher, uint64_t bits);
+binding *type_obtain_binding(binding_table *table, uint64_t bits, uint64_t key);
+void type_place_binding(binding *self, _Atomic uintptr_t *place, uintptr_t fallback);
+
+/* Finds the target for the receiver and a key, asking the resolver unless it is bound. `*found` is
+ * the binding, or NULL if nothing could be kept. */
+roost_status dispatch_resolve(invocation *call, uint64_t key, uintptr_t *target, binding **found);
+
+/* The same for the key in the key register: the handler of a hash table's miss. */
+roost_status dispatch_by_key(invocation *call, uintptr_t *target);
+
+/* Emits a search of a table, for a stub whose handler is the above. */
+void dispatch_emit_search(emitter *out, const binding_table *table);
+
+/* Emits what leads from a receiver to its type's slots or table. They then lie at ARCH_SCRATCH plus
+ * what this adds to `*offset`. */
+void dispatch_emit_words(emitter *out, const roost_dispatcher *dispatcher, bool of_table,
+                         int32_t *offset);
+
+roost_status dispatch_check_slot(uint32_t slot);
+
+/* These make a dispatcher's stubs. */
+roost_status table_stub_create(roost_dispatcher *dispatcher);
+roost_status cache_stubs_create(roost_dispatcher *dispatcher);
+
+#endif

@@ -1,0 +1,57 @@
+/* A holder is Roost's note of a place that leads to code: an entry's cell, a site, a slot, a key's
+ * target, a wrapper's. Each is filed under the record of the address that it was bound to, so
+ * retargeting an entry or freeing code finds every place to change, and needs no memory.
+ *
+ *     slot, site, key, wrapper  --bound to-->  entry  --bound to-->  body
+ *                 |                                                   ^
+ *                 +------------------ what its place holds -----------+
+ *
+ * That shortcut is one step long: an entry's own cell holds exactly what it was bound to.
+ * Everything here runs under the store's lock. */
+#ifndef ROOST_CALL_HOLDER_H
+#define ROOST_CALL_HOLDER_H
+
+#include "call/calls.h"
+
+typedef enum holder_kind {
+    HOLDER_WORD,
+    HOLDER_ENTRY, /* a word of a stub that others follow */
+    HOLDER_STUB,  /* a word of another stub, or no place at all */
+    HOLDER_BRANCH /* a direct site */
+} holder_kind;
+
+typedef struct holder {
+    chain_link link;
+    _Atomic uintptr_t bound; /* or zero; an interceptor reads it without the lock */
+    uintptr_t place;
+    uintptr_t fallback; /* where the place leads while it is unbound */
+    holder_kind kind;
+} holder;
+
+static inline uintptr_t holder_target(const holder *self)
+{
+    return atomic_load_explicit(&self->bound, memory_order_acquire); /* pairs with holder_bind */
+}
+
+/* Says that so many more holders exist. This may drop the lock meanwhile. */
+void holders_expect(code_store *store, size_t count);
+
+/* Zero unbinds. A change away from a body is complete after holders_settle. */
+void holder_bind(code_store *store, holder *self, uintptr_t target);
+
+/* Unbinds it, but leaves its place alone. */
+void holder_drop(holder *self);
+
+/* The same for one that ends. */
+void holder_destroy(code_store *store, holder *self);
+
+/* Unbinds all that lead to a record. */
+void holders_release(code_store *store, const roost_code *record);
+
+/* Finishes patching. Returns false if some site cannot be written. */
+bool holders_settle(code_store *store);
+
+/* Takes the lock itself. */
+roost_status holders_verify(code_store *store);
+
+#endif

@@ -1,0 +1,112 @@
+/* Interceptors, and the forwarding that they share with multicast delegates and closures. */
+#include "call/intercept.h"
+
+#include "base/options.h"
+#include "stack/signature.h"
+
+#include <alloca.h>
+
+roost_status intercept(invocation *call, roost_interceptor body, uintptr_t *target)
+{
+    const size_t size = arch_vector_state_size();
+    call->result_vectors = (uint8_t *)align_up((uintptr_t)alloca(size + VECTOR_STATE_ALIGNMENT),
+                                               VECTOR_STATE_ALIGNMENT);
+    const roost_status status = body(&call->shown, call->origin->role.user);
+    if (status == ROOST_OK) {
+        if (call->has_result_vectors) {
+            memcpy(call->pending->vectors, call->result_vectors, size);
+        } else {
+            vector_results_clear(call->pending->vectors);
+        }
+        call->sets_errno = true;
+        *target = invocation_return(call);
+    }
+    call->result_vectors = NULL;
+    return status;
+}
+
+void forward_prepare(const invocation *call, forwarded_call *copy)
+{
+    memcpy(copy->registers, call->pending->registers, sizeof copy->registers);
+    copy->stack = call->shown.stack_arguments;
+    copy->stack_size = call->shown.signature->stack_size;
+    copy->vectors = call->pending->vectors;
+    copy->result_vectors = call->result_vectors;
+}
+
+void forward_run(invocation *call, forwarded_call *copy)
+{
+    pending_call *pending = call->pending;
+    arch_forward(copy);
+    call->has_result_vectors = true;
+    pending->results[0] = copy->registers[ARCH_RESULT];
+    pending->results[1] = copy->registers[ARCH_SECOND_RESULT];
+    for (uint32_t rest = call->shown.signature->returned_registers; rest != 0; rest &= rest - 1) {
+        pending->registers[lowest_bit(rest)] = copy->registers[lowest_bit(rest)];
+    }
+}
+
+roost_status roost_invocation_proceed(roost_invocation *call, uintptr_t target)
+{
+    invocation *own = invocation_of(call);
+    if (!own->result_vectors) {
+        return fail(ROOST_ERROR_STATE, "only an interceptor can proceed");
+    }
+    forwarded_call copy;
+    copy.target = target != 0 ? target : holder_target(&own->origin->onward);
+    if (copy.target == 0) {
+        return fail_target_gone(own, &target);
+    }
+    forward_prepare(own, &copy);
+    forward_run(own, &copy);
+    return ROOST_OK;
+}
+
+uint64_t *roost_invocation_result(roost_invocation *call, uint32_t index)
+{
+    const invocation *own = invocation_of(call);
+    return own->result_vectors && index < COUNT_OF(own->pending->results)
+               ? &own->pending->results[index]
+               : NULL;
+}
+
+uint8_t *roost_invocation_vector_result(roost_invocation *call, uint32_t index)
+{
+    invocation *own = invocation_of(call);
+    if (!own->result_vectors) {
+        return NULL;
+    }
+    if (!own->has_result_vectors) {
+        own->has_result_vectors = true;
+        vector_results_clear(
+            memcpy(own->result_vectors, own->pending->vectors, arch_vector_state_size()));
+    }
+    return arch_vector_register(own->result_vectors, index);
+}
+
+static roost_status run_interceptor(invocation *call, uintptr_t *target)
+{
+    return intercept(call, call->origin->role.interceptor, target);
+}
+
+roost_status roost_wrap_intercept(roost_domain *domain, const roost_intercept_options *options,
+                                  uintptr_t *wrapper)
+{
+    roost_intercept_options given;
+    const roost_status status = OPTIONS_READ(roost_intercept_options, &given, options);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    if (!given.interceptor || !given.signature) {
+        return fail(ROOST_ERROR_ARGUMENT,
+                    "an intercepting wrapper needs an interceptor and a signature");
+    }
+    const stub_plan plan = {
+        ROOST_CODE_INTERCEPTOR,
+        STUB_STOPPING,
+        "interceptor",
+        .role = {run_interceptor, .interceptor = given.interceptor, .user = given.user},
+        .signature = given.signature,
+        .target = given.target};
+    return stub_obtain(domain, &plan, wrapper);
+}

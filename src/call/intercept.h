@@ -1,0 +1,16 @@
+/* Calls that C code takes over: by interceptors, multicast delegates and closures. The arguments
+ * stay in the pending call, where they are roots, and each callee gets a copy. */
+#ifndef ROOST_CALL_INTERCEPT_H
+#define ROOST_CALL_INTERCEPT_H
+
+#include "call/invocation.h"
+
+/* A handler's work: runs `body`, and has the call return its results. */
+roost_status intercept(invocation *call, roost_interceptor body, uintptr_t *target);
+
+/* Makes the copy, which the caller may change and must give a target. No object may move until it
+ * has been run. */
+void forward_prepare(const invocation *call, forwarded_call *copy);
+void forward_run(invocation *call, forwarded_call *copy);
+
+#endif

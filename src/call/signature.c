@@ -1,0 +1,220 @@
+/* Checking, encoding and interning signatures. */
+#include "call/signature.h"
+
+#include "arch/trampoline.h"
+#include "base/options.h"
+#include "call/calls.h"
+#include "meta/safepoint_table.h"
+#include "meta/safepoint_writer.h"
+
+#define WORD sizeof(uint64_t)
+
+const roost_signature no_references = {0};
+
+roost_place roost_argument_place(uint32_t index)
+{
+    if (index < ARCH_ARGUMENT_COUNT) {
+        return (roost_place){ROOST_PLACE_REGISTER, (uint16_t)argument_register(index), 0};
+    }
+    return (roost_place){ROOST_PLACE_FRAME, 0, (int32_t)((index - ARCH_ARGUMENT_COUNT) * WORD)};
+}
+
+bool place_is_argument(roost_place place)
+{
+    return place.kind == ROOST_PLACE_REGISTER
+               ? place.reg < ARCH_GENERAL_COUNT && place.reg != ARCH_STACK_POINTER
+               : place.kind == ROOST_PLACE_FRAME && place.offset >= 0 &&
+                     place.offset < ROOST_MAX_STACK_ARGUMENTS;
+}
+
+/* Turns a result's register into the place where a pending call keeps it. */
+static bool place_result(roost_place *place)
+{
+    const bool is_result = place->kind == ROOST_PLACE_REGISTER &&
+                           (place->reg == ARCH_RESULT || place->reg == ARCH_SECOND_RESULT);
+    const size_t offset = offsetof(pending_call, results) + (place->reg == ARCH_RESULT ? 0 : WORD);
+    *place = (roost_place){ROOST_PLACE_FRAME, 0, (int32_t)offset - (int32_t)sizeof(pending_call)};
+    return is_result;
+}
+
+typedef struct signature_draft {
+    const roost_allocator *allocator;
+    roost_signature head;
+    buffer roots;
+} signature_draft;
+
+static roost_status add_root(signature_draft *draft, roost_root root, bool is_result)
+{
+    const char *fault = root_fault(&root);
+    if (!fault && is_result &&
+        !(place_result(&root.place) &&
+          (root.kind != ROOST_ROOT_DERIVED || place_result(&root.base)))) {
+        fault = "is a result, but in neither of the result registers";
+    } else if (!fault && !is_result && !place_is_argument(root.place)) {
+        fault = "is neither in a register nor among the stack arguments";
+    }
+    if (fault) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "a signature has a root that %s", fault);
+    }
+    if (!is_result && root.place.kind == ROOST_PLACE_FRAME) {
+        const size_t end = align_up((size_t)root.place.offset + root_size(root.kind), WORD);
+        draft->head.stack_size = (uint32_t)size_max(draft->head.stack_size, end);
+    }
+    return buffer_append(&draft->roots, draft->allocator, &root, sizeof root) ? ROOST_OK
+                                                                              : fail_memory();
+}
+
+static roost_status check_options(const roost_signature_options *given)
+{
+    if (given->stack_size > ROOST_MAX_STACK_ARGUMENTS || given->root_count > ROOST_MAX_ROOTS ||
+        given->result_count > ROOST_MAX_ROOTS) {
+        return roost_fail(ROOST_ERROR_LIMIT,
+                          "a signature is limited to %d bytes of stack and %d roots",
+                          ROOST_MAX_STACK_ARGUMENTS, ROOST_MAX_ROOTS);
+    }
+    if (given->stack_size % WORD != 0 || given->popped % WORD != 0 ||
+        given->popped > given->stack_size) {
+        return fail(ROOST_ERROR_ARGUMENT, "a signature's stack size must be a multiple of 8, and "
+                                          "so must the part of it that is popped");
+    }
+    if ((given->root_count != 0 && !given->roots) ||
+        (given->result_count != 0 && !given->results)) {
+        return fail(ROOST_ERROR_ARGUMENT, "a signature has a count of roots, but none");
+    }
+    const uint64_t passed =
+        low_bits(ARCH_GENERAL_COUNT) & ~ARCH_RESERVED & ~(UINT64_C(1) << ARCH_FRAME_POINTER);
+    return given->returned_registers & ~passed
+               ? fail(ROOST_ERROR_ARGUMENT, "a signature can return neither the frame pointer nor "
+                                            "a register that stubs need")
+               : ROOST_OK;
+}
+
+static roost_status collect_roots(signature_draft *draft, const roost_signature_options *given)
+{
+    roost_status status = check_options(given);
+    for (uint64_t rest = given->references; rest != 0 && status == ROOST_OK; rest &= rest - 1) {
+        status =
+            add_root(draft, (roost_root){.place = roost_argument_place(lowest_bit(rest))}, false);
+    }
+    for (size_t i = 0; i < given->root_count && status == ROOST_OK; i++) {
+        status = add_root(draft, given->roots[i], false);
+    }
+    for (uint32_t rest = given->result_references; rest != 0 && status == ROOST_OK;
+         rest &= rest - 1) {
+        const unsigned bit = lowest_bit(rest);
+        const roost_place place = {bit < 2 ? ROOST_PLACE_REGISTER : ROOST_PLACE_FRAME,
+                                   bit == 0 ? ARCH_RESULT : ARCH_SECOND_RESULT, 0};
+        status = add_root(draft, (roost_root){.place = place}, true);
+    }
+    for (size_t i = 0; i < given->result_count && status == ROOST_OK; i++) {
+        status = add_root(draft, given->results[i], true);
+    }
+    return status;
+}
+
+static roost_status write_table(const signature_draft *draft, buffer *table)
+{
+    if (draft->roots.size == 0) {
+        return ROOST_OK;
+    }
+    safepoint_writer writer = {.allocator = draft->allocator};
+    roost_status status =
+        safepoint_writer_add(&writer, 0, 0, BUFFER_ITEMS(roost_root, &draft->roots),
+                             BUFFER_COUNT(roost_root, &draft->roots));
+    if (status == ROOST_OK) {
+        status = safepoint_writer_finish(&writer, table) ? ROOST_OK : fail_memory();
+    } else if (status != ROOST_ERROR_MEMORY) {
+        roost_fail(status, "a signature is refused, because %s", roost_error_message());
+    }
+    safepoint_writer_release(&writer);
+    return status;
+}
+
+static size_t footprint(const roost_signature *signature)
+{
+    return sizeof *signature + signature->table_size + BIT_TABLE_SLACK;
+}
+
+static byte_span contents_of(const roost_signature *signature)
+{
+    return (byte_span){(const uint8_t *)signature + sizeof signature->link,
+                       sizeof *signature - sizeof signature->link + signature->table_size};
+}
+
+/* Returns `fresh`, or frees it and returns its equal. */
+static const roost_signature *keep(code_store *store, roost_signature *fresh)
+{
+    chain_table *all = &calls_of(store)->signatures;
+    const byte_span contents = contents_of(fresh);
+    const uint64_t key = hash_bytes(HASH_SEED, contents.bytes, contents.size);
+    const roost_signature *kept = NULL;
+    lock_acquire(&store->lock);
+    for (const chain_link *link = chain_first(all, key); link && !kept; link = chain_next(link)) {
+        const roost_signature *other = CONTAINER_OF(link, roost_signature, link);
+        if (other->table_size == fresh->table_size &&
+            memcmp(contents_of(other).bytes, contents.bytes, contents.size) == 0) {
+            kept = other;
+        }
+    }
+    if (kept) {
+        release(&store->lock.allocator, fresh, footprint(fresh));
+    } else {
+        kept = fresh;
+        chain_add(all, &fresh->link, key);
+        chain_table_populate(all, 1, &store->lock);
+    }
+    lock_release(&store->lock);
+    return kept;
+}
+
+static roost_status intern(code_store *store, roost_signature head, byte_span table,
+                           const roost_signature **signature)
+{
+    head.table_size = (uint32_t)table.size;
+    roost_signature *fresh = allocate_zeroed(&store->allocator, footprint(&head));
+    if (!fresh) {
+        return fail_memory();
+    }
+    *fresh = head;
+    if (table.size != 0) {
+        memcpy(fresh + 1, table.bytes, table.size);
+    }
+    *signature = keep(store, fresh);
+    return ROOST_OK;
+}
+
+roost_status roost_signature_intern(roost_runtime *runtime, const roost_signature_options *options,
+                                    const roost_signature **signature)
+{
+    roost_signature_options given;
+    roost_status status = OPTIONS_READ(roost_signature_options, &given, options);
+    if (status != ROOST_OK) {
+        return status;
+    }
+    code_store *store = store_of(runtime);
+    signature_draft draft = {&store->allocator,
+                             .head = {.stack_size = given.stack_size,
+                                      .popped = given.popped,
+                                      .returned_registers = given.returned_registers}};
+    buffer table = {0};
+    status = collect_roots(&draft, &given);
+    if (status == ROOST_OK) {
+        status = write_table(&draft, &table);
+    }
+    if (status == ROOST_OK) {
+        status = intern(store, draft.head, buffer_span(&table), signature);
+    }
+    buffer_release(&table, draft.allocator);
+    buffer_release(&draft.roots, draft.allocator);
+    return status;
+}
+
+void signatures_destroy(chain_table *signatures, const roost_allocator *allocator)
+{
+    for (const chain_link *link = chain_table_next(signatures, NULL); link;) {
+        roost_signature *signature = CONTAINER_OF(link, roost_signature, link);
+        link = chain_table_next(signatures, link);
+        release(allocator, signature, footprint(signature));
+    }
+    chain_table_release(signatures, allocator);
+}

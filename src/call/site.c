@@ -1,0 +1,179 @@
+/* Emitting call sites, and patching them. */
+#include "call/site.h"
+
+#include "arch/field.h"
+#include "call/stub.h"
+
+#include <roost/unit.h>
+
+#include <assert.h>
+
+static_assert(sizeof(holder) <= UNIT_SITE_SIZE, "a unit has room for each site's holder");
+
+bool site_accepts_flags(roost_builder *builder, uint32_t flags)
+{
+    const uint32_t unknown =
+        flags & ~(uint32_t)(ROOST_SITE_TAIL | ROOST_SITE_CELL | ROOST_SITE_NULLABLE);
+    if (unknown != 0) {
+        builder_fail(builder,
+                     roost_fail(ROOST_ERROR_ARGUMENT, "a call has the unknown flags %#x", unknown));
+    }
+    return unknown == 0;
+}
+
+void site_append(roost_builder *builder, const site_shape *shape, roost_target target)
+{
+    const roost_position start = roost_builder_here(builder);
+    roost_builder_append(builder, shape->bytes, shape->size);
+    for (size_t i = 0; i < shape->field_count; i++) {
+        roost_builder_relocate(
+            builder, (roost_position){start.section, start.offset + shape->fields[i].offset},
+            shape->fields[i].field, target);
+    }
+}
+
+roost_label site_add_data(roost_builder *builder, const void *bytes, size_t size,
+                          roost_position *position)
+{
+    const roost_section previous = roost_builder_select(builder, ROOST_SECTION_DATA);
+    const roost_label label = roost_builder_new_label(builder);
+    roost_builder_align(builder, size);
+    *position = roost_builder_here(builder);
+    roost_builder_bind_label(builder, label);
+    roost_builder_append(builder, bytes, size);
+    roost_builder_select(builder, previous);
+    return label;
+}
+
+static bool can_patch(const code_store *store)
+{
+    return page_scheme_is_dual(store->heap.scheme);
+}
+
+void roost_builder_call(roost_builder *builder, const roost_entry *entry, uint32_t flags)
+{
+    if (!site_accepts_flags(builder, flags)) {
+        return;
+    }
+    const bool is_tail = flags & ROOST_SITE_TAIL;
+    if ((flags & ROOST_SITE_CELL) || !can_patch(store_of(builder->runtime))) {
+        roost_position position;
+        const roost_label cell = site_add_data(builder, NULL, sizeof(uintptr_t), &position);
+        const site_shape shape = arch_cell_site(is_tail);
+        roost_builder_relocate(builder, position, ROOST_FIELD_ABSOLUTE64, roost_to_site(entry));
+        site_append(builder, &shape, roost_to_label(cell));
+        return;
+    }
+    const site_shape shape = arch_direct_site(is_tail);
+    const size_t room = ARCH_PATCH_SIZE - roost_builder_here(builder).offset % ARCH_PATCH_SIZE;
+    if (room < shape.size) {
+        uint8_t nops[ARCH_PATCH_SIZE];
+        arch_write_nops(nops, room);
+        roost_builder_append(builder, nops, room);
+    }
+    site_append(builder, &shape, roost_to_site(entry));
+}
+
+void roost_builder_call_address(roost_builder *builder, uintptr_t address, uint32_t flags)
+{
+    if (site_accepts_flags(builder, flags)) {
+        const site_shape shape = arch_direct_site(flags & ROOST_SITE_TAIL);
+        site_append(builder, &shape, roost_to_address(address));
+    }
+}
+
+static holder *sites_of(const code_unit *unit)
+{
+    return (holder *)unit_sites(unit);
+}
+
+void sites_link(code_store *store, code_unit *unit)
+{
+    holder *site = sites_of(unit);
+    roost_relocation_iterator iterator;
+    roost_relocations_begin(unit->details[0].record, &iterator);
+    for (roost_relocation found; roost_relocations_next(&iterator, &found);) {
+        if (found.target.kind == ROOST_TARGET_SITE) {
+            *site = (holder){.place = found.place,
+                             .fallback = found.veneer != 0 ? found.veneer : found.target.value,
+                             .kind = found.field == ARCH_CALL_FIELD ? HOLDER_BRANCH : HOLDER_WORD};
+            holder_bind(store, site++, found.target.value);
+        }
+    }
+    holders_expect(store, unit->site_count);
+}
+
+void sites_unlink(code_store *store, code_unit *unit)
+{
+    for (size_t i = 0; i < unit->site_count; i++) {
+        holder_destroy(store, &sites_of(unit)[i]);
+    }
+}
+
+static uintptr_t word_of(const holder *site)
+{
+    return align_down(site->place, ARCH_PATCH_SIZE);
+}
+
+/* Gives the site's word with its branch leading to `target`, if that is in reach. */
+static bool encode(const holder *site, uintptr_t target, uint8_t *word)
+{
+    memcpy(word, (const void *)word_of(site), ARCH_PATCH_SIZE);
+    return field_encode(field_format_of(ARCH_CALL_FIELD), word + site->place % ARCH_PATCH_SIZE,
+                        site->place, target);
+}
+
+static bool leads_to(const holder *site, uintptr_t target)
+{
+    uint8_t word[ARCH_PATCH_SIZE];
+    return encode(site, target, word) &&
+           memcmp(word, (const void *)word_of(site), sizeof word) == 0;
+}
+
+/* Whether `target` is sure to last as long as the site, unless it is freed by itself. */
+static bool outlives(const code_store *store, uintptr_t target, const holder *site)
+{
+    const roost_code *caller = record_of(range_index_find(&store->index, site->place));
+    const roost_code *callee = record_of(range_index_find(&store->index, target));
+    return callee ? caller && roost_domain_sees(slab_of(caller)->domain, slab_of(callee)->domain)
+                  : !heap_overlaps(&store->heap, target, 1);
+}
+
+static bool write_word(code_store *store, const holder *site, const uint8_t *word)
+{
+    if (memcmp(word, (const void *)word_of(site), ARCH_PATCH_SIZE) == 0) {
+        return true;
+    }
+    /* Going through the entry is never wrong, so leaving that state needs neither haste nor
+     * success. */
+    const bool matters = !leads_to(site, site->fallback);
+    const bool written =
+        heap_patch_running(&store->heap, word_of(site), word, ARCH_PATCH_SIZE) == ROOST_OK;
+    calls_of(store)->fence_due |= matters && written;
+    calls_of(store)->has_stuck_sites |= matters && !written;
+    counters_raise(&store->counters, COUNTER_PATCHES, written);
+    return written;
+}
+
+void site_lead(code_store *store, holder *site, uintptr_t target)
+{
+    if (!can_patch(store)) {
+        return;
+    }
+    uint8_t word[ARCH_PATCH_SIZE];
+    if (!outlives(store, target, site) || !encode(site, target, word)) {
+        encode(site, site->fallback, word);
+    }
+    /* Only the check of a ready class is bound there, and for good. */
+    const bool cancels =
+        target == (uintptr_t)arch_return && arch_cancel_call(word, site->place % ARCH_PATCH_SIZE);
+    if (write_word(store, site, word) && cancels) {
+        holder_drop(site);
+    }
+}
+
+bool site_is_sound(code_store *store, const holder *site, uintptr_t target)
+{
+    return calls_of(store)->has_stuck_sites || leads_to(site, site->fallback) ||
+           (leads_to(site, target) && outlives(store, target, site));
+}

@@ -1,0 +1,37 @@
+/* Wrappers that change one register. */
+#include "call/invocation.h"
+
+typedef void (*register_change)(emitter *out, unsigned reg, uint64_t value);
+
+static roost_status wrap(roost_domain *domain, uintptr_t target, unsigned reg,
+                         register_change change, uint64_t value, uintptr_t *wrapper)
+{
+    if (target == 0) {
+        return fail(ROOST_ERROR_ARGUMENT, "a wrapper needs a target");
+    }
+    uint8_t bytes[SMALL_STUB_SIZE];
+    emitter out = stub_prologue(bytes);
+    change(&out, reg, value);
+    const stub_plan plan = {
+        ROOST_CODE_WRAPPER, .name = change == asm_add ? "adjusting wrapper" : "context wrapper",
+        .role = {.handler = fail_target_gone}, .target = target, .prologue = &out};
+    return stub_obtain(domain, &plan, wrapper);
+}
+
+roost_status roost_wrap_context(roost_domain *domain, uintptr_t target, roost_register reg,
+                                uintptr_t context, uintptr_t *wrapper)
+{
+    unsigned number;
+    const roost_status status = stub_register(reg, ARCH_STATIC_CHAIN, &number);
+    return status == ROOST_OK ? wrap(domain, target, number, asm_constant, context, wrapper)
+                              : status;
+}
+
+roost_status roost_wrap_adjust(roost_domain *domain, uintptr_t target, roost_register reg,
+                               int32_t distance, uintptr_t *wrapper)
+{
+    unsigned number;
+    const roost_status status = stub_register(reg, argument_register(0), &number);
+    return status == ROOST_OK ? wrap(domain, target, number, asm_add, (uint64_t)distance, wrapper)
+                              : status;
+}
