@@ -22,6 +22,14 @@ if(BENCH_ASMJIT_LIBRARY)
   target_link_libraries(bench-need-asmjit PRIVATE ${BENCH_ASMJIT_LIBRARY} rt Threads::Threads)
 endif()
 
+# Calls as g++ makes them, in loops that are aligned as Roost's are.
+add_library(bench-native-shared SHARED peers/native_shared.c)
+target_include_directories(bench-native-shared PRIVATE . ${PROJECT_SOURCE_DIR}/include)
+set_target_properties(bench-native-shared PROPERTIES C_VISIBILITY_PRESET default)
+bench_need(native peers/native_loops.cpp peers/native_callees.cpp work/arch/${ROOST_ARCH}-loop.S)
+set_source_files_properties(peers/native_loops.cpp PROPERTIES COMPILE_OPTIONS -falign-loops=64)
+target_link_libraries(bench-need-native PRIVATE bench-native-shared)
+
 set(llvm /usr/lib/llvm-19)
 find_path(BENCH_LLVM_HEADERS llvm/ExecutionEngine/Orc/LLJIT.h PATHS ${llvm}/include NO_DEFAULT_PATH)
 find_library(BENCH_LLVM_LIBRARY LLVM-19 HINTS ${llvm}/lib)

@@ -13,7 +13,9 @@
 void encode_increment_argument(uint8_t *code);
 void encode_return_argument(uint8_t *code);
 
-/* What compilers emit to make `value` the result of a function. Returns the size. */
+/* What compilers emit to make `value` the result of a function. And to return. Both give the size.
+ */
 size_t encode_load_result(uint8_t *code, uint16_t value);
+size_t encode_return(uint8_t *code);
 
 #endif

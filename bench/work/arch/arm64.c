@@ -1,5 +1,6 @@
 /* The benchmarks' instructions on AArch64. Their register fields are zero, which means x0. */
 #include "work/encode.h"
+#include "work/loop.h"
 
 #include <string.h>
 
@@ -27,3 +28,10 @@ size_t encode_load_result(uint8_t *code, uint16_t value)
 {
     return store(code, MOVE_IMMEDIATE | (uint32_t)value << 5);
 }
+
+size_t encode_return(uint8_t *code)
+{
+    return store(code, RETURN);
+}
+
+const roost_field loop_branch_field = ROOST_FIELD_ARM64_BRANCH19;

@@ -1,5 +1,6 @@
 /* The benchmarks' instructions on x86-64. */
 #include "work/encode.h"
+#include "work/loop.h"
 
 #include <string.h>
 
@@ -38,3 +39,11 @@ size_t encode_load_result(uint8_t *code, uint16_t value)
     memcpy(code + 1, &immediate, sizeof immediate);
     return 1 + sizeof immediate;
 }
+
+size_t encode_return(uint8_t *code)
+{
+    code[0] = OPCODE_RETURN;
+    return 1;
+}
+
+const roost_field loop_branch_field = ROOST_FIELD_X64_BRANCH8;
