@@ -126,11 +126,10 @@ roost_status stub_create(roost_domain *domain, const stub_plan *plan, stub **cre
 
 static uint64_t key_of(const roost_domain *domain, const stub_plan *plan)
 {
-    const uint64_t words[] = {(uintptr_t)domain, plan->target, plan->method.module,
-                              plan->method.token};
-    const uint64_t hash = hash_bytes(HASH_SEED, (const uint8_t *)words, sizeof words);
-    return hash_bytes(hash_bytes(hash, (const uint8_t *)&plan->role, sizeof plan->role),
-                      prologue_of(plan).bytes, prologue_of(plan).size);
+    uint64_t hash = (uintptr_t)domain * PROBE_MULTIPLIER + plan->target;
+    hash = hash * PROBE_MULTIPLIER + ((uint64_t)plan->method.module << 32 | plan->method.token);
+    hash = hash_bytes(hash, (const uint8_t *)&plan->role, sizeof plan->role);
+    return hash_bytes(hash, prologue_of(plan).bytes, prologue_of(plan).size);
 }
 
 static bool fulfils(const stub *self, const roost_domain *domain, const stub_plan *plan)
