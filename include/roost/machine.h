@@ -2,6 +2,8 @@
 #ifndef ROOST_MACHINE_H
 #define ROOST_MACHINE_H
 
+#include <roost/types.h>
+
 #if defined(__x86_64__)
 #define ROOST_RESULT 0        /* rax */
 #define ROOST_SECOND_RESULT 1 /* rdx */

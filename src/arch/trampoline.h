@@ -14,6 +14,7 @@ typedef struct lazy_cell {
     void (*trampoline)(void);
     uintptr_t (*resolve)(pending_call *pending);
     uintptr_t address; /* of the stub */
+    bool intercepts;   /* so only vectors that calls pass need be saved */
 } lazy_cell;
 
 /* The trampoline's frame, which ends at the caller's CFA. Its frame pointer is the address of

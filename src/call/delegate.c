@@ -205,7 +205,7 @@ roost_status roost_multicast_stub(roost_domain *domain, const roost_multicast_op
                     "a multicast delegate needs a function that gives its members, a signature, "
                     "and another register than the frame pointer");
     }
-    const stub_plan plan = {ROOST_CODE_DELEGATE, .name = "multicast delegate",
+    const stub_plan plan = {ROOST_CODE_DELEGATE, STUB_STOPPING, "multicast delegate",
                             .role = {multicast, .member = given.member, .user = given.user,
                                      .offset = given.invoke_offset, .reg = reg},
                             .signature = given.signature};

@@ -9,19 +9,30 @@
 #define VECTOR_RESULT_COUNT 4
 #define VECTOR_PART 16
 
-static roost_invocation describe(const pending_call *pending, stub *origin)
+/* It names every field, because clearing the struct first would take a tenth of a first call's
+ * time. */
+static invocation describe(pending_call *pending, stub *origin)
 {
     const roost_code *record = origin->record;
     roost_domain *domain = slab_of(record)->domain;
-    return (roost_invocation){.kind = record_kind(record),
-                              .runtime = roost_domain_runtime(domain),
-                              .domain = domain,
-                              .stub = origin->cell.address,
-                              .return_address = arch_strip_signature(pending->frame_record[1]),
-                              .stack_arguments = (uint8_t *)(uintptr_t)(pending + 1),
-                              .entry = record_kind(record) == ROOST_CODE_ENTRY ? origin : NULL,
-                              .method = record_method(record),
-                              .signature = origin->signature};
+    const roost_invocation shown = {
+        .kind = record_kind(record),
+        .runtime = roost_domain_runtime(domain),
+        .domain = domain,
+        .stub = origin->cell.address,
+        .return_address = arch_strip_signature(pending->frame_record[1]),
+        .stack_arguments = (uint8_t *)(uintptr_t)(pending + 1),
+        .entry = record_kind(record) == ROOST_CODE_ENTRY ? origin : NULL,
+        .method = record_method(record),
+        .type = 0,
+        .slot = 0,
+        .key = 0,
+        .checked = NULL,
+        .context = NULL,
+        .signature = origin->signature,
+        .transient = false,
+        .exclusive = false};
+    return (invocation){shown, pending, origin, NULL, false, false};
 }
 
 uintptr_t invocation_fail(invocation *call, roost_status status)
@@ -64,7 +75,7 @@ uintptr_t invocation_run(pending_call *pending)
 {
     const int callers_errno = errno;
     stub *origin = CONTAINER_OF(pending->cell, stub, cell);
-    invocation call = {describe(pending, origin), pending, .origin = origin};
+    invocation call = describe(pending, origin);
     pending->call = &call.shown;
     roost_counter_add(&invocation_store(&call)->counters.own[COUNTER_TRAMPOLINES +
                                                              (call.shown.kind - ROOST_CODE_ENTRY)],

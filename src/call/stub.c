@@ -80,12 +80,12 @@ static roost_status install(roost_domain *domain, const stub_plan *plan, size_t 
         return status;
     }
     stub *fresh = (stub *)block.data;
-    *fresh =
-        (stub){.cell = {0, arch_trampoline(), invocation_run, block.code},
-               .onward = {.place = plan->form == STUB_STOPPING ? 0 : (uintptr_t)&fresh->cell.target,
-                          .kind = plan->form == STUB_ENTRY ? HOLDER_ENTRY : HOLDER_STUB},
-               .role = plan->role,
-               .signature = plan->signature};
+    *fresh = (stub){
+        .cell = {0, arch_trampoline(), invocation_run, block.code, plan->form == STUB_STOPPING},
+        .onward = {.place = plan->form == STUB_STOPPING ? 0 : (uintptr_t)&fresh->cell.target,
+                   .kind = plan->form == STUB_ENTRY ? HOLDER_ENTRY : HOLDER_STUB},
+        .role = plan->role,
+        .signature = plan->signature};
     fresh->onward.fallback = arch_tail_unbound(block.code + tail, &fresh->cell);
     atomic_init(&fresh->cell.target, fresh->onward.fallback);
     status = publish(domain, plan, block, fresh);

@@ -55,7 +55,7 @@ struct roost_entry {
 typedef enum stub_form {
     STUB_PLAIN,   /* its tail leads to its target, if it has one */
     STUB_ENTRY,   /* others follow it */
-    STUB_STOPPING /* its tail is never bound, and its handler goes on to the target */
+    STUB_STOPPING /* its tail is never bound, and its handler makes the call */
 } stub_form;
 
 typedef struct stub_plan {

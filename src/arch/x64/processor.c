@@ -13,6 +13,8 @@ static_assert(sizeof(pending_call) == 208 && sizeof(forwarded_call) == 168, "as 
  * Protection keys and AMX tiles are the thread's state, not the caller's. */
 #define SAVED_COMPONENTS UINT32_C(0x800e7)
 #define COMPONENT_SSE 2U
+#define COMPONENT_AVX 4U
+#define FEATURE_XGETBV_USE 4U
 #define XSAVE_LEAF 0xd
 
 /* The start of every form of saved state. */
@@ -35,6 +37,7 @@ void return_popping(void);
 __attribute__((visibility("hidden"))) uint64_t vector_state_size = sizeof(legacy_area);
 __attribute__((visibility("hidden"))) uint32_t vector_state_mask;
 __attribute__((visibility("hidden"))) bool vector_state_is_compact;
+__attribute__((visibility("hidden"))) bool vector_use_is_known; /* to xgetbv; and there is AVX */
 
 typedef struct cpuid_result {
     uint32_t eax, ebx, ecx, edx;
@@ -66,6 +69,8 @@ static void choose(void)
         vector_state_size = size_max(vector_state_size, (size_t)component.ebx + component.eax);
     }
     vector_state_is_compact = cpuid(XSAVE_LEAF, 1).eax & bit_XSAVEC;
+    vector_use_is_known =
+        (cpuid(XSAVE_LEAF, 1).eax & FEATURE_XGETBV_USE) && (vector_state_mask & COMPONENT_AVX);
 }
 
 void (*arch_trampoline(void))(void)

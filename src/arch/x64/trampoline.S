@@ -7,6 +7,7 @@
 
 #define CELL_RESOLVE 16
 #define CELL_ADDRESS 24
+#define CELL_INTERCEPTS 32
 
 #define PENDING 208
 #define PENDING_RESULTS 128
@@ -23,6 +24,11 @@
 
 #define XSAVE_HEADER 512
 #define XSAVE_SSE 2
+#define XSAVE_XMM 160
+#define XSAVE_NARROW 464 /* a byte that the processor leaves to software */
+#define UPPER_HALVES 0x44 /* the components of ymm0-15 and zmm0-15 */
+#define X87_TOP 0x3800
+#define XMM 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 
 /* Each of these applies `op` to registers and their DWARF numbers. They leave out rbp and r11. */
 .macro caller_saved op, base
@@ -76,8 +82,28 @@
     .cfi_restore %rbp
 .endm
 
-/* These two take the area in rdi, and change rax, rdx and the flags. */
+/* These three take the area in rdi, and change rax, rcx, rdx and the flags. The first keeps only what
+ * a call can pass or return. Where that is just xmm0-15, it is many times quicker. */
+function save_passed_vectors
+    cmpb $0, vector_use_is_known(%rip)
+    je save_vectors
+    mov $1, %ecx
+    xgetbv
+    test $UPPER_HALVES, %al
+    jnz save_vectors
+    fnstsw %ax
+    test $X87_TOP, %eax
+    jnz save_vectors
+    .irp n, XMM
+    movaps %xmm\n, XSAVE_XMM + 16 * \n(%rdi)
+    .endr
+    movb $1, XSAVE_NARROW(%rdi)
+    movq $XSAVE_SSE, XSAVE_HEADER(%rdi)
+    ret
+end save_passed_vectors
+
 function save_vectors
+    movb $0, XSAVE_NARROW(%rdi)
     xor %edx, %edx /* xrstor faults unless the rest of the header is zero */
     .irp offset, 0, 8, 16, 24, 32, 40, 48, 56
     mov %rdx, XSAVE_HEADER + \offset(%rdi)
@@ -97,6 +123,8 @@ function save_vectors
 end save_vectors
 
 function restore_vectors
+    cmpb $0, XSAVE_NARROW(%rdi)
+    jne 2f
     xor %edx, %edx
     mov vector_state_mask(%rip), %eax
     test %eax, %eax
@@ -104,6 +132,11 @@ function restore_vectors
     xrstor64 (%rdi)
     ret
 1:  fxrstor64 (%rdi)
+    ret
+2:  vzeroupper
+    .irp n, XMM
+    movaps XSAVE_XMM + 16 * \n(%rdi), %xmm\n
+    .endr
     ret
 end restore_vectors
 
@@ -131,9 +164,13 @@ function trampoline
     and $-64, %rsp
     mov %rsp, PENDING_VECTORS(%rbx)
     mov %rsp, %rdi
-    call save_vectors
+    cmpb $0, CELL_INTERCEPTS(%r11)
+    je 1f
+    call save_passed_vectors
+    jmp 2f
+1:  call save_vectors
 
-    mov %rbx, %rdi
+2:  mov %rbx, %rdi
     call *CELL_RESOLVE(%r11)
 label arch_trampoline_returned
     mov %rax, -8(%rbp)
@@ -201,7 +238,7 @@ label arch_forward_returned
     caller_saved store, r11
     callee_saved store, r11
     mov FORWARD_RESULT_VECTORS(%r11), %rdi
-    call save_vectors
+    call save_passed_vectors
     emms /* drops any result from the x87 stack */
 
     pop %rdi
