@@ -11,12 +11,10 @@
 
 ROOST_BEGIN_DECLARATIONS
 
-/* Stores the value of a slot, which is no root, and must not be zero: a type, a size, the address
- * of an entry. It may do all that a resolver may. If threads race, the first answer is kept. */
-typedef roost_status (*roost_slot_filler)(void *user, uint32_t slot, uintptr_t *value);
-
-/* Creates an empty context, which lasts until it or its domain is destroyed. Thread-safe. */
-roost_status roost_context_create(roost_domain *domain, roost_slot_filler filler, void *user,
+/* Creates an empty context, which lasts until it or its domain is destroyed. The filler is a
+ * resolver whose answer is the value of `call->slot`: a type, a size, the address of an entry. That
+ * is no root, and must not be zero. If the filler fails, its answer is ignored. Thread-safe. */
+roost_status roost_context_create(roost_domain *domain, roost_resolver filler, void *user,
                                   roost_context **context);
 
 /* The caller vouches that nothing uses it. NULL is ignored. Thread-safe. */

@@ -92,7 +92,8 @@ roost_status roost_multicast_stub(roost_domain *domain, const roost_multicast_op
  *
  * On a stack that Roost knows it makes the call through roost_call, so it may be called under
  * roost_call_native. An exception that comes out is a failed call with ROOST_ERROR_THROWN, and is
- * kept for roost_take_exception. */
+ * kept for roost_take_exception. A thread that Roost does not know may race a collection: give
+ * it a closure whose value is a handle, and whose function attaches it. */
 typedef struct roost_closure_options {
     size_t struct_size;
     uintptr_t function; /* required; followed as a wrapper's target is */

@@ -70,7 +70,8 @@ roost_status roost_type_prepare(roost_dispatcher *dispatcher, roost_domain *doma
                                 uint32_t slot_count);
 
 /* Makes every call on this type resolve again, for when its methods have changed. Resolvers that
- * are running meanwhile bind nothing. Needs no memory. Thread-safe. */
+ * are running meanwhile bind nothing. Until the next call on it, indirect slots can then be moved
+ * to a longer array. Needs no memory. Thread-safe. */
 void roost_type_unbind(roost_dispatcher *dispatcher, uintptr_t type);
 
 /* Forgets a type and frees its thunks, so that its address can go to another. The caller vouches
@@ -79,7 +80,9 @@ void roost_type_unbind(roost_dispatcher *dispatcher, uintptr_t type);
  */
 void roost_type_forget(roost_dispatcher *dispatcher, uintptr_t type);
 
-/* Gives the stub that this slot holds in every type while it is unresolved. Thread-safe. */
+/* Gives the stub that this slot holds in every type while it is unresolved. Storing it in a slot
+ * has that resolve again. It writes to that slot of any type for which the resolver succeeds.
+ * Thread-safe. */
 roost_status roost_virtual_stub(roost_dispatcher *dispatcher, uint32_t slot, uintptr_t *address);
 
 /* The stub that finds any interface method in the dispatcher's hash table. Signal-safe. */
@@ -107,17 +110,21 @@ typedef enum roost_cache_state {
 void roost_cache_init(const roost_dispatcher *dispatcher, uint64_t key, roost_cache *cache);
 
 /* How far a cache has come. For one type, it stores that in `*type` unless `type` is NULL: a
- * profile for an optimising compiler. Signal-safe. */
+ * profile for an optimising compiler. While that type is unbound or forgotten, the cache counts as
+ * unresolved. Signal-safe. */
 roost_cache_state roost_cache_state_of(const roost_dispatcher *dispatcher, const roost_cache *cache,
                                        uintptr_t *type);
 
 /* These append a whole call, after which the selected section ends at the return address. `flags`
- * is a set of roost_site_flag. The last adds a cache to the data, and returns its label. A client
+ * is a set of roost_site_flag. The first two return the instruction that faults on a null receiver,
+ * for roost_builder_fault_site; if they are nullable, the call fails in the interface stub instead,
+ * and its key may mean nothing. The last adds a cache to the data, and returns its label. A client
  * may emit the same by itself. Errors are the builder's. One thread. */
-void roost_builder_virtual_call(roost_builder *builder, const roost_dispatcher *dispatcher,
-                                uint32_t slot, uint32_t flags);
-void roost_builder_table_call(roost_builder *builder, const roost_dispatcher *dispatcher,
-                              uint64_t key, uint32_t flags);
+roost_position roost_builder_virtual_call(roost_builder *builder,
+                                          const roost_dispatcher *dispatcher, uint32_t slot,
+                                          uint32_t flags);
+roost_position roost_builder_table_call(roost_builder *builder, const roost_dispatcher *dispatcher,
+                                        uint64_t key, uint32_t flags);
 roost_label roost_builder_cached_call(roost_builder *builder, const roost_dispatcher *dispatcher,
                                       uint64_t key, uint32_t flags);
 

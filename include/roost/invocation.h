@@ -1,9 +1,13 @@
 /* An invocation is a call that a stub has stopped on its way, to ask the client where it should go.
  *
- * Resolvers, interceptors and the runtime's `call_failed` are each given one. They run on the
- * caller's stack, with no lock held and every register saved. They may collect, use all of Roost,
- * make the same call again, and leave by roost_throw, longjmp or a C++ exception. Meanwhile a walk
- * shows the stub as an interrupted frame, whose roots are those of the call's signature.
+ * Resolvers, initialisers, interceptors and the runtime's `call_failed` are each given one. They
+ * run on the caller's stack, with no lock held and the caller's registers saved. They may collect,
+ * use all of Roost, make the same call again, and leave by roost_throw, longjmp or a C++ exception.
+ * Meanwhile a walk shows the stub as an interrupted frame, whose roots are those of the call's
+ * signature.
+ *
+ * roost_context_get and roost_class_initialise make one too, with no stub, return address or
+ * arguments.
  *
  * Everything here is for the invocation's own thread, until its callback returns. */
 #ifndef ROOST_INVOCATION_H

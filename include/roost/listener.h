@@ -10,8 +10,7 @@ ROOST_BEGIN_DECLARATIONS
 typedef struct roost_listener_options {
     size_t struct_size;
     /* A call has bound an entry, a slot or a key to `target`; has filled a context's slot with that
-     * value; or has made a class ready, and then `target` is zero. If roost_context_get or
-     * roost_class_initialise did so, the call has no stub, return address or arguments. */
+     * value; or has made a class ready, and then `target` is zero. */
     void (*resolved)(void *user, const roost_invocation *call, uintptr_t target);
     void *user;
 } roost_listener_options;

@@ -39,7 +39,8 @@ typedef struct roost_runtime_options {
 
     /* Hears of a call that cannot go on, as invocation.h describes; roost_error_message says why.
      * It may throw, or return where the call goes instead. Otherwise it returns zero. If the call
-     * has no signature by now, it is taken to have no references. */
+     * has no signature by now, it is taken to have no references and to pop nothing, unless this
+     * sets one. */
     uintptr_t (*call_failed)(roost_invocation *call, void *user, roost_status status);
 
     /* The roost_resolver for a method that has no code: see roost_entry_for_method. */

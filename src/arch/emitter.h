@@ -12,6 +12,7 @@
 typedef struct emitter {
     uint8_t *bytes;
     size_t size;
+    size_t last_access; /* the instruction that did the latest asm_load */
     size_t miss_count;
     size_t misses[24]; /* branches to the stub's tail */
 } emitter;

@@ -62,10 +62,15 @@ typedef struct forwarded_call {
     size_t stack_size;
     const uint8_t *vectors;
     uint8_t *result_vectors;
+
+    /* For a throw that passes: a mask of registers that the callee's caller must get, and where. */
+    uint64_t returned;
+    uint64_t *returned_to;
 } forwarded_call;
 
 /* Makes a call with every register given but the frame pointer and the stubs' own. That call
- * returns to arch_forward_returned. */
+ * returns to arch_forward_returned, in a frame that has `call` at ARCH_FORWARDED from its frame
+ * pointer. */
 void arch_forward(forwarded_call *call);
 extern const char arch_forward_returned[];
 

@@ -90,10 +90,15 @@ roost_cache_state roost_cache_state_of(const roost_dispatcher *dispatcher, const
         return ROOST_CACHE_SHARED;
     }
     const uint64_t bits = atomic_load(&own->type);
-    if (bits != NO_TYPE && type) {
+    /* The type of an unbound key may have been forgotten. */
+    if (bits == NO_TYPE ||
+        atomic_load(&own->binding)->target == dispatcher->interfaces.end.target) {
+        return ROOST_CACHE_UNRESOLVED;
+    }
+    if (type) {
         *type = type_address(dispatcher, bits);
     }
-    return bits != NO_TYPE ? ROOST_CACHE_ONE_TYPE : ROOST_CACHE_UNRESOLVED;
+    return ROOST_CACHE_ONE_TYPE;
 }
 
 roost_label roost_builder_cached_call(roost_builder *builder, const roost_dispatcher *dispatcher,

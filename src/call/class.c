@@ -29,6 +29,7 @@ struct roost_class {
 struct attempt {
     list_link link;
     roost_class *subject;
+    roost_invocation *call;
     roost_runtime *runtime;
     roost_stack *stack; /* or NULL */
     uintptr_t who;
@@ -149,9 +150,10 @@ static roost_status run_initialiser(attempt *mine)
 {
     const stub_role *role = &mine->subject->check.role;
     if (!mine->stack) {
-        return role->initialiser(role->user, &mine->exception);
+        return role->initialiser(mine->call, role->user, &mine->exception);
     }
-    const uint64_t arguments[] = {(uintptr_t)role->user, (uintptr_t)&mine->exception};
+    const uint64_t arguments[] = {(uintptr_t)mine->call, (uintptr_t)role->user,
+                                  (uintptr_t)&mine->exception};
     uint64_t result;
     if (roost_call(mine->stack, (uintptr_t)role->initialiser, arguments, COUNT_OF(arguments),
                    &result) == ROOST_OK) {
@@ -224,6 +226,7 @@ static roost_status initialise(attempt *mine, invocation *call)
 {
     roost_class *subject = mine->subject;
     call->shown.checked = subject;
+    mine->call = &call->shown;
     mine->runtime = call->shown.runtime;
     if (roost_class_state_of(subject) != ROOST_CLASS_READY) {
         mine->stack = stack_of_caller(mine->runtime);
@@ -332,6 +335,10 @@ void classes_reset_in_child(roost_runtime *runtime)
                                           (other->stack->is_suspended && stack_top(other->stack))
                                     : other->who == identity(NULL);
         if (!lives) {
+            if (other->stack) {
+                atomic_store_explicit(&other->stack->top, NULL,
+                                      memory_order_relaxed); /* so that it is not undone again */
+            }
             abandon(other);
         }
     }

@@ -57,40 +57,48 @@ static uint64_t call_function(invocation *call)
     return ROOST_OK;
 }
 
+static roost_status call_back(roost_invocation *call, void *user)
+{
+    roost_stack *stack = user;
+    if (!stack) {
+        return (roost_status)call_function(invocation_of(call));
+    }
+    uint64_t result;
+    const roost_status status =
+        roost_call(stack, (uintptr_t)call_function,
+                   &(const uint64_t){(uintptr_t)invocation_of(call)}, 1, &result);
+    if (status != ROOST_OK) {
+        stack->exception = result;
+    }
+    return status == ROOST_OK ? (roost_status)result : status;
+}
+
 typedef struct callback {
     invocation *call;
     roost_stack *stack;
-    roost_status status;
+    uintptr_t target;
 } callback;
 
-/* The thread is running all through this, so the exception is stored before it can move. */
+/* The thread is running all through this, so that `call_failed` may touch objects. */
 static void enter(void *user)
 {
     callback *made = user;
-    uint64_t result;
-    made->status = roost_call(made->stack, (uintptr_t)call_function,
-                              &(const uint64_t){(uintptr_t)made->call}, 1, &result);
-    if (made->status == ROOST_OK) {
-        made->status = (roost_status)result;
-    } else {
-        made->stack->exception = result;
+    const roost_status status = intercept(made->call, call_back, made->stack, &made->target);
+    if (status != ROOST_OK) {
+        made->target = invocation_recover(made->call, status);
     }
-}
-
-static roost_status call_back(roost_invocation *call, void *user)
-{
-    (void)user;
-    callback made = {invocation_of(call), stack_of_caller(call->runtime), ROOST_OK};
-    if (!made.stack) {
-        return (roost_status)call_function(made.call);
-    }
-    call_paused(made.stack, enter, &made, NULL);
-    return made.status;
 }
 
 static roost_status run_closure(invocation *call, uintptr_t *target)
 {
-    return intercept(call, call_back, target);
+    callback made = {call, stack_of_caller(call->shown.runtime), 0};
+    if (made.stack) {
+        call_paused(made.stack, enter, &made, NULL);
+    } else {
+        enter(&made);
+    }
+    *target = made.target;
+    return ROOST_OK;
 }
 
 static roost_status check_options(const roost_closure_options *given, unsigned *reg)

@@ -18,7 +18,7 @@ typedef _Atomic uintptr_t context_word;
 
 struct roost_context {
     context_word first[FIRST_BLOCK_WORDS];
-    roost_slot_filler filler;
+    roost_resolver filler;
     void *user;
     roost_domain *domain;
     belonging ownership;
@@ -61,7 +61,7 @@ static void dispose(code_store *store, belonging *self)
     release(&store->lock.allocator, context, sizeof *context);
 }
 
-roost_status roost_context_create(roost_domain *domain, roost_slot_filler filler, void *user,
+roost_status roost_context_create(roost_domain *domain, roost_resolver filler, void *user,
                                   roost_context **context)
 {
     code_store *store = domain->store;
@@ -129,11 +129,15 @@ static roost_status fetch(roost_context *context, uint32_t slot, uintptr_t *valu
     }
     if (atomic_load(word) == 0) {
         uintptr_t answer = 0;
-        status = context->filler(context->user, slot, &answer);
+        status = context->filler(&call->shown, context->user, &answer);
         if (status != ROOST_OK || answer == 0) {
             return status != ROOST_OK ? status
                                       : roost_fail(ROOST_ERROR_MISSING,
                                                    "slot %u of a context was given no value", slot);
+        }
+        if (call->shown.transient) {
+            *value = answer;
+            return ROOST_OK;
         }
         if (atomic_compare_exchange_strong(word, &(uintptr_t){0}, answer)) {
             invocation_announce(call, answer);

@@ -187,7 +187,7 @@ static roost_status call_members(roost_invocation *shown, void *user)
 
 static roost_status multicast(invocation *call, uintptr_t *target)
 {
-    return intercept(call, call_members, target);
+    return intercept(call, call_members, call->origin->role.user, target);
 }
 
 roost_status roost_multicast_stub(roost_domain *domain, const roost_multicast_options *options,

@@ -73,6 +73,11 @@ roost_status dispatch_resolve(invocation *call, uint64_t key, uintptr_t *target,
     }
     lock_acquire(&invocation_store(call)->lock);
     binding *known = binding_find(table, asked.type, key);
+    /* The client may have put the stub back into a slot. */
+    if (known && table == &dispatcher->words &&
+        type_slots(dispatcher, call->shown.type)[key] == call->shown.stub) {
+        holder_drop(&known->onward);
+    }
     const uint64_t generation = dispatcher->generation;
     const known_type *type = type_find(dispatcher, asked.type);
     call->shown.domain = type ? type->domain : dispatcher->domain;

@@ -87,9 +87,9 @@ roost_status dispatch_by_key(invocation *call, uintptr_t *target);
 void dispatch_emit_search(emitter *out, const binding_table *table);
 
 /* Emits what leads from a receiver to its type's slots or table. They then lie at ARCH_SCRATCH plus
- * what this adds to `*offset`. */
-void dispatch_emit_words(emitter *out, const roost_dispatcher *dispatcher, bool of_table,
-                         int32_t *offset);
+ * what this adds to `*offset`. Returns where the receiver is read. */
+size_t dispatch_emit_words(emitter *out, const roost_dispatcher *dispatcher, bool of_table,
+                           int32_t *offset);
 
 roost_status dispatch_check_slot(uint32_t slot);
 

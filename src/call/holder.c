@@ -81,11 +81,22 @@ void holder_destroy(code_store *store, holder *self)
 
 void holders_release(code_store *store, const roost_code *record)
 {
-    for (holder *self; (self = first_holder_of(store, record));) {
-        holder_bind(store, self, 0);
-        /* Other code may take the address that its key names. */
-        if (self->kind == HOLDER_STUB) {
-            stub_uncache(store, CONTAINER_OF(self, stub, onward));
+    /* Wrappers that have lost their targets, by links that they no longer need. */
+    chain_link *useless = NULL;
+    while (record) {
+        for (holder *self; (self = first_holder_of(store, record));) {
+            holder_bind(store, self, 0);
+            if (self->kind == HOLDER_STUB) {
+                self->link.next = useless;
+                useless = &self->link;
+            }
+        }
+        record = NULL;
+        if (useless) {
+            stub *wrapper = CONTAINER_OF(holder_at(useless), stub, onward);
+            useless = useless->next;
+            stub_uncache(store, wrapper); /* other code may take the address that its key names */
+            record = wrapper->record;
         }
     }
 }

@@ -45,7 +45,7 @@ void holder_drop(holder *self);
 /* The same for one that ends. */
 void holder_destroy(code_store *store, holder *self);
 
-/* Unbinds all that lead to a record. */
+/* Unbinds all that lead to a record, also by way of wrappers. */
 void holders_release(code_store *store, const roost_code *record);
 
 /* Finishes patching. Returns false if some site cannot be written. */

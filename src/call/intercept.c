@@ -6,12 +6,12 @@
 
 #include <alloca.h>
 
-roost_status intercept(invocation *call, roost_interceptor body, uintptr_t *target)
+roost_status intercept(invocation *call, roost_interceptor body, void *user, uintptr_t *target)
 {
     const size_t size = arch_vector_state_size();
     call->result_vectors = (uint8_t *)align_up((uintptr_t)alloca(size + VECTOR_STATE_ALIGNMENT),
                                                VECTOR_STATE_ALIGNMENT);
-    const roost_status status = body(&call->shown, call->origin->role.user);
+    const roost_status status = body(&call->shown, user);
     if (status == ROOST_OK) {
         if (call->has_result_vectors) {
             memcpy(call->pending->vectors, call->result_vectors, size);
@@ -32,6 +32,8 @@ void forward_prepare(const invocation *call, forwarded_call *copy)
     copy->stack_size = call->shown.signature->stack_size;
     copy->vectors = call->pending->vectors;
     copy->result_vectors = call->result_vectors;
+    copy->returned = call->shown.signature->returned_registers;
+    copy->returned_to = call->pending->registers;
 }
 
 void forward_run(invocation *call, forwarded_call *copy)
@@ -41,7 +43,7 @@ void forward_run(invocation *call, forwarded_call *copy)
     call->has_result_vectors = true;
     pending->results[0] = copy->registers[ARCH_RESULT];
     pending->results[1] = copy->registers[ARCH_SECOND_RESULT];
-    for (uint32_t rest = call->shown.signature->returned_registers; rest != 0; rest &= rest - 1) {
+    for (uint64_t rest = copy->returned; rest != 0; rest &= rest - 1) {
         pending->registers[lowest_bit(rest)] = copy->registers[lowest_bit(rest)];
     }
 }
@@ -86,7 +88,7 @@ uint8_t *roost_invocation_vector_result(roost_invocation *call, uint32_t index)
 
 static roost_status run_interceptor(invocation *call, uintptr_t *target)
 {
-    return intercept(call, call->origin->role.interceptor, target);
+    return intercept(call, call->origin->role.interceptor, call->origin->role.user, target);
 }
 
 roost_status roost_wrap_intercept(roost_domain *domain, const roost_intercept_options *options,

@@ -6,7 +6,7 @@
 #include "call/invocation.h"
 
 /* A handler's work: runs `body`, and has the call return its results. */
-roost_status intercept(invocation *call, roost_interceptor body, uintptr_t *target);
+roost_status intercept(invocation *call, roost_interceptor body, void *user, uintptr_t *target);
 
 /* Makes the copy, which the caller may change and must give a target. No object may move until it
  * has been run. */

@@ -59,7 +59,7 @@ uintptr_t invocation_return(const invocation *call)
     return arch_prepare_return(pending, call->shown.signature ? call->shown.signature->popped : 0);
 }
 
-OUT_OF_LINE static uintptr_t go_on_after_failure(invocation *call, roost_status status)
+uintptr_t invocation_recover(invocation *call, roost_status status)
 {
     const uintptr_t target = invocation_fail(
         call, status != ROOST_OK ? status : fail(ROOST_ERROR_MISSING, "a resolver gave no target"));
@@ -69,6 +69,12 @@ OUT_OF_LINE static uintptr_t go_on_after_failure(invocation *call, roost_status 
     memset(call->pending->results, 0, sizeof call->pending->results);
     vector_results_clear(call->pending->vectors);
     return invocation_return(call);
+}
+
+/* A fibre may be on another thread by now, so the address of errno must be found afresh. */
+OUT_OF_LINE static void restore_errno(int value)
+{
+    errno = value;
 }
 
 uintptr_t invocation_run(pending_call *pending)
@@ -84,11 +90,11 @@ uintptr_t invocation_run(pending_call *pending)
     uintptr_t target = 0;
     const roost_status status = origin->role.handler(&call, &target);
     if (UNLIKELY(target == 0)) {
-        target = go_on_after_failure(&call, status);
+        target = invocation_recover(&call, status);
     }
     pending->call = NULL;
     if (!call.sets_errno) {
-        errno = callers_errno;
+        restore_errno(callers_errno);
     }
     return target;
 }

@@ -37,6 +37,9 @@ uintptr_t invocation_run(pending_call *pending);
 /* Tells the client of a failure, and returns the target that it gives, or zero. */
 uintptr_t invocation_fail(invocation *call, roost_status status);
 
+/* The same, but in place of zero it gives a target that returns zero. */
+uintptr_t invocation_recover(invocation *call, roost_status status);
+
 /* Counts an answer that was kept, and tells the listeners. No lock is held. */
 void invocation_announce(const invocation *call, uintptr_t target);
 

@@ -109,13 +109,29 @@ static roost_status begin(walker *walk, const transition *record)
                : fail_to_go_on(walk);
 }
 
+/* An exception leaves an interceptor's callee, and pinned registers go on as they would by a
+ * return. */
+OUT_OF_LINE static bool pass_interceptor(walker *walk)
+{
+    uintptr_t frame_pointer;
+    if (walker_value(walk, ARCH_FRAME_POINTER, &frame_pointer)) {
+        const forwarded_call *call =
+            *(const forwarded_call *const *)(frame_pointer + (uintptr_t)ARCH_FORWARDED);
+        for (uint64_t rest = call->returned; rest != 0; rest &= rest - 1) {
+            const uint64_t *place = walk->at.where[lowest_bit(rest)];
+            call->returned_to[lowest_bit(rest)] = place ? stack_word(place) : 0;
+        }
+    }
+    return pass_native_frames(walk);
+}
+
 static inline bool go_to_caller(walker *walk)
 {
     if (!walker_unwind(walk)) {
         return false;
     }
     walker_describe(walk);
-    return LIKELY(walk->at.pc != (uintptr_t)arch_forward_returned) || pass_native_frames(walk);
+    return LIKELY(walk->at.pc != (uintptr_t)arch_forward_returned) || pass_interceptor(walk);
 }
 
 static bool takes(const roost_handler *handler, const walker *walk, const transition *record)

@@ -74,6 +74,7 @@ static void access(emitter *out, access_kind kind, unsigned reg, unsigned base, 
 void asm_load(emitter *out, unsigned to, unsigned base, int32_t offset, size_t size)
 {
     access(out, ACCESS_LOAD, to, base, offset, size);
+    out->last_access = out->size - sizeof(uint32_t);
 }
 
 void asm_store(emitter *out, unsigned from, unsigned base, int32_t offset)

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <sys/auxv.h>
 
-static_assert(sizeof(pending_call) == 336 && sizeof(forwarded_call) == 296, "as in trampoline.S");
+static_assert(sizeof(pending_call) == 336 && sizeof(forwarded_call) == 312, "as in trampoline.S");
 
 #define VECTOR_COUNT 32
 #define PREDICATE_ROOM 3 /* in vector lengths */

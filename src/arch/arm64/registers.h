@@ -20,6 +20,7 @@
 #define ARCH_SECOND_RESULT 1
 #define ARCH_LANDING_TARGET 16
 #define ARCH_LANDING_POPS 17
+#define ARCH_FORWARDED 16
 #define ARCH_RED_ZONE 0
 #define ARCH_SIGNAL_CONTEXT 128 /* after the siginfo_t */
 #define ARCH_CONTEXT_SIZE 992   /* up to the end of the vector registers */

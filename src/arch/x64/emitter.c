@@ -24,6 +24,7 @@ void asm_move(emitter *out, unsigned to, unsigned from)
 
 void asm_load(emitter *out, unsigned to, unsigned base, int32_t offset, size_t size)
 {
+    out->last_access = out->size;
     on_memory(out, size == sizeof(uint64_t), OP_LOAD, coded(to), base, offset);
 }
 

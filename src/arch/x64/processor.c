@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <string.h>
 
-static_assert(sizeof(pending_call) == 208 && sizeof(forwarded_call) == 168, "as in trampoline.S");
+static_assert(sizeof(pending_call) == 208 && sizeof(forwarded_call) == 184, "as in trampoline.S");
 
 /* The XSAVE components that a call can leave live: x87, SSE, AVX, the three of AVX-512, and APX.
  * Protection keys and AMX tiles are the thread's state, not the caller's. */
