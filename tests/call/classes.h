@@ -1,0 +1,27 @@
+/* Making classes. */
+#ifndef ROOST_TESTS_CALL_CLASSES_H
+#define ROOST_TESTS_CALL_CLASSES_H
+
+#include "call/callers.h"
+
+/* What an initialiser that has no exception to store declares in its place. */
+#define NO_EXCEPTION __attribute__((unused)) uint64_t *exception
+
+static inline roost_status initialise_nothing(roost_invocation *call, void *user, NO_EXCEPTION)
+{
+    (void)call;
+    (void)user;
+    return ROOST_OK;
+}
+
+static inline roost_class *new_class(roost_initialiser initialiser, void *user)
+{
+    roost_class *made = NULL;
+    ensure(roost_class_create(client.test->root,
+                              ROOST_OPTIONS(roost_class_options, .initialiser = initialiser,
+                                            .user = user, .name = "Subject"),
+                              &made) == ROOST_OK);
+    return made;
+}
+
+#endif
