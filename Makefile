@@ -4,6 +4,7 @@
 #   make             the libraries and the command, in build/
 #   make demo        run a Lua script on the system's liblua5.4.a, through Roost
 #   make moving-gc   run the example of a moving collector over code from LLVM
+#   make objects     run the example of a class-based language whose calls are bound lazily
 #   make test        build and run the tests
 #   make test-arm64  the same for AArch64, under qemu-user
 #   make bench       measure Roost beside its peers
@@ -18,12 +19,12 @@ CTEST_FLAGS ?=
 LUA_ARCHIVE ?= $$($(CC) -print-file-name=liblua5.4.a)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: all demo moving-gc test test-arm64 bench lint clean
+.PHONY: all demo moving-gc objects test test-arm64 bench lint clean
 .NOTPARALLEL:
 
-# $(call build,DIRECTORY,OPTIONS) and $(call check,DIRECTORY)
+# $(call build,DIRECTORY,OPTIONS[,TARGET]) and $(call check,DIRECTORY)
 build = cmake -S . -B $(1) --log-level=WARNING $(2) $(CMAKE_FLAGS) && \
-        cmake --build $(1) --parallel $(JOBS)
+        cmake --build $(1) --parallel $(JOBS) $(if $(3),--target $(3))
 check = ctest --test-dir $(1) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_FLAGS)
 
 all:
@@ -39,6 +40,11 @@ moving-gc:
 	@scripts/install-packages @build @example
 	@$(call build,$(BUILD),-DROOST_TESTS=OFF -DROOST_EXAMPLES=ON)
 	cd $(BUILD)/examples/moving-gc && ./moving-gc program.o try.o
+
+objects:
+	@scripts/install-packages @build
+	@$(call build,$(BUILD),-DROOST_TESTS=OFF -DROOST_EXAMPLES=ON,objects)
+	$(BUILD)/examples/objects/objects --trace examples/objects/samples/generics.ob
 
 test:
 	@scripts/install-packages @build @test

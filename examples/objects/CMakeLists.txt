@@ -1,0 +1,29 @@
+add_executable(objects
+  calls.c compiler.c heap.c main.c primitives.c program.c reader.c types.c ${ROOST_ARCH}.c)
+target_link_libraries(objects PRIVATE roost)
+roost_strict(objects)
+
+set(run ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:objects>)
+set(samples ${CMAKE_CURRENT_SOURCE_DIR}/samples)
+
+# prints(TEST EXPECTED ARGUMENT...): the run succeeds, and prints what samples/EXPECTED.txt holds.
+function(prints test expected)
+  add_test(NAME example-objects-${test}
+    COMMAND bash -o pipefail -c [["$@" 2>&1 | diff "$0" -]]
+            ${samples}/${expected}.txt ${run} ${ARGN})
+  set_tests_properties(example-objects-${test} PROPERTIES TIMEOUT 300)
+endfunction()
+
+foreach(sample shapes generics statics delegates failures modules warm)
+  prints(${sample} ${sample} ${samples}/${sample}.ob)
+  prints(${sample}-stress ${sample} --stress ${samples}/${sample}.ob)
+  prints(${sample}-private ${sample} --private --stress ${samples}/${sample}.ob)
+endforeach()
+prints(trace statics-trace --trace ${samples}/statics.ob)
+
+add_test(NAME example-objects-stats COMMAND objects --stats ${samples}/shapes.ob)
+set_tests_properties(example-objects-stats PROPERTIES TIMEOUT 300
+                     PASS_REGULAR_EXPRESSION "trampolines.virtual +[1-9]")
+
+add_test(NAME example-objects-errors COMMAND ${samples}/check-errors ${run})
+set_tests_properties(example-objects-errors PROPERTIES TIMEOUT 300)
