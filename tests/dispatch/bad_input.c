@@ -106,26 +106,30 @@ static void throw_fault(int number, siginfo_t *info, void *context)
     ensure(roost_throw_fault(faulting_stack, info, context, exception_for, NULL));
 }
 
+static void assert_null_receiver_faults(uint32_t flags, roost_dispatcher_options layout)
+{
+    use_layout(layout);
+    for (message sent = {BY_SLOT, 0, 9}; sent.path <= BY_TABLE; sent.path++) {
+        const uintptr_t sender = install_sender(sent, flags);
+        uint64_t exception;
+        assert_status(roost_call(faulting_stack, sender, &(const uint64_t){0}, 1, &exception),
+                      ROOST_ERROR_THROWN);
+        assert_int_equal(exception, NULL_FAULT);
+        assert_int_equal(call(sender, instance_of(sent.type)), number_of(sent));
+    }
+}
+
 TEST(null_receiver_of_a_built_call_faults_at_the_instruction_that_the_builder_names)
 {
-    static const roost_dispatcher_options layouts[] = {
-        {0},
-        {.type_offset = 3000, .slots_indirect = true},
-        {.type_offset = 8, .type_bits = 22, .type_low_bit = 10, .type_shift = 3}};
     open_world(test);
     faulting_stack = own_stack(test);
     install_handler(SIGSEGV, throw_fault, false);
-    for (size_t i = 0; i < LENGTH_OF(layouts); i++) {
-        use_layout(layouts[i]);
-        for (message sent = {BY_SLOT, 0, 9}; sent.path <= BY_TABLE; sent.path++) {
-            const uintptr_t sender = install_sender(sent, i % 2 ? ROOST_SITE_TAIL : 0);
-            uint64_t exception;
-            assert_status(roost_call(faulting_stack, sender, &(const uint64_t){0}, 1, &exception),
-                          ROOST_ERROR_THROWN);
-            assert_int_equal(exception, NULL_FAULT);
-            assert_int_equal(call(sender, instance_of(sent.type)), number_of(sent));
-        }
-    }
+    assert_null_receiver_faults(0, (roost_dispatcher_options){0});
+    assert_null_receiver_faults(
+        ROOST_SITE_TAIL, (roost_dispatcher_options){.type_offset = 3000, .slots_indirect = true});
+    assert_null_receiver_faults(
+        0, (roost_dispatcher_options){
+               .type_offset = 8, .type_bits = 22, .type_low_bit = 10, .type_shift = 3});
     remove_handler(SIGSEGV);
 }
 
@@ -327,13 +331,13 @@ TEST(receiver_and_key_cannot_share_a_register)
 
 TEST(layouts_that_make_no_sense_are_refused)
 {
-    static const roost_dispatcher_options layouts[] = {{.type_bits = 65},
-                                                       {.type_bits = 33, .type_low_bit = 32},
-                                                       {.type_bits = 1, .type_low_bit = 64},
-                                                       {.type_bits = 8, .type_shift = 64}};
-    for (size_t i = 0; i < LENGTH_OF(layouts); i++) {
-        assert_refused(test, layouts[i], ROOST_ERROR_ARGUMENT);
-    }
+    assert_refused(test, (roost_dispatcher_options){.type_bits = 65}, ROOST_ERROR_ARGUMENT);
+    assert_refused(test, (roost_dispatcher_options){.type_bits = 33, .type_low_bit = 32},
+                   ROOST_ERROR_ARGUMENT);
+    assert_refused(test, (roost_dispatcher_options){.type_bits = 1, .type_low_bit = 64},
+                   ROOST_ERROR_ARGUMENT);
+    assert_refused(test, (roost_dispatcher_options){.type_bits = 8, .type_shift = 64},
+                   ROOST_ERROR_ARGUMENT);
     assert_refused(test, (roost_dispatcher_options){.table_size = ROOST_MAX_TABLE_SIZE + 1},
                    ROOST_ERROR_LIMIT);
 }

@@ -99,18 +99,18 @@ TEST(pointer_to_the_type_shares_its_word_with_other_bits)
 
 TEST(compressed_type_is_decoded_from_any_bit_field)
 {
-    static const roost_dispatcher_options layouts[] = {
-        {.type_bits = 32, .type_shift = 3},
-        {.type_bits = 32, .type_shift = 3, .type_low_bit = 32},
-        {.type_bits = 32, .type_shift = 1, .type_low_bit = 1},
-        {.type_bits = 22, .type_shift = 10, .type_low_bit = 42},
-        {.type_bits = 22, .type_shift = 10, .type_low_bit = 10},
-        {.type_bits = 16, .type_shift = 4, .type_low_bit = 24, .type_offset = -8},
-        {.type_bits = 3, .type_shift = 12},
-        {.type_bits = 3, .type_shift = 12, .type_low_bit = 61}};
+    static const struct {
+        uint8_t bits;
+        uint8_t low_bit;
+        uint8_t shift;
+    } fields[] = {{32, 0, 3},   {32, 32, 3}, {32, 1, 1}, {22, 42, 10},
+                  {22, 10, 10}, {16, 24, 4}, {3, 0, 12}, {3, 61, 12}};
     open_world(test);
-    for (size_t i = 0; i < LENGTH_OF(layouts); i++) {
-        assert_layout_works(layouts[i]);
+    for (size_t i = 0; i < LENGTH_OF(fields); i++) {
+        assert_layout_works((roost_dispatcher_options){.type_offset = i % 2 ? -8 : 0,
+                                                       .type_bits = fields[i].bits,
+                                                       .type_low_bit = fields[i].low_bit,
+                                                       .type_shift = fields[i].shift});
     }
 }
 

@@ -187,10 +187,10 @@ void use_layout(roost_dispatcher_options layout)
     reset_caches();
 }
 
-/* Other threads may be writing the word. */
+/* Pairs with the store by which another thread puts a new thunk or method in the word. */
 static uintptr_t load(const uintptr_t *word)
 {
-    return __atomic_load_n(word, __ATOMIC_RELAXED);
+    return __atomic_load_n(word, __ATOMIC_ACQUIRE);
 }
 
 uintptr_t address_for(message sent)

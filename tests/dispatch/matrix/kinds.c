@@ -223,7 +223,7 @@ static roost_status fill_slot(roost_invocation *call, void *user, uintptr_t *val
     ensure(call->slot == CONTEXT_SLOT);
     size_t answer;
     const roost_status status = run_resolver(user, &answer);
-    *value = status == ROOST_OK ? result_of_run(answer) : 0;
+    *value = result_of_run(answer);
     return status;
 }
 
