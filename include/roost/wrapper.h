@@ -1,6 +1,6 @@
 /* A wrapper is a stub that does something to a call and passes it on to a target: a body, an entry
  * or another wrapper. It follows an entry as a slot does. Once its target is freed, calls of it
- * fail with ROOST_ERROR_GONE.
+ * fail with ROOST_ERROR_GONE, and whatever led to it is unbound.
  *
  * Asking twice for the same wrapper gives the same address. It lasts as long as its domain. */
 #ifndef ROOST_WRAPPER_H
