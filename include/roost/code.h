@@ -12,20 +12,22 @@ typedef enum roost_code_kind {
     ROOST_CODE_STUB = 1,   /* the client's helper code */
     ROOST_CODE_COLD = 2,   /* the cold part of a function; it shares the function's description */
     ROOST_CODE_VENEER = 3, /* the jumps that carry a unit's far branches */
+    ROOST_CODE_DETOUR = 4, /* where a unit's deoptimised frames return to; walks never show it */
 
     /* Roost's own stubs. */
-    ROOST_CODE_ENTRY = 4,     /* a lazy entry */
-    ROOST_CODE_VIRTUAL = 5,   /* what an unresolved slot holds */
-    ROOST_CODE_TABLE = 6,     /* what an interface table holds: unresolved, or a collision thunk */
-    ROOST_CODE_CACHE = 7,     /* what a site's cache holds until it has met two types */
-    ROOST_CODE_INTERFACE = 8, /* finds an interface method in the hash table */
-    ROOST_CODE_GENERIC = 9,   /* finds a generic method's instantiation */
-    ROOST_CODE_CLASS = 10,    /* checks that a class is initialised */
-    ROOST_CODE_CONTEXT = 11,  /* fetches a slot of a context */
-    ROOST_CODE_WRAPPER = 12,  /* adds a context, or adjusts the receiver */
-    ROOST_CODE_INTERCEPTOR = 13,
-    ROOST_CODE_DELEGATE = 14,
-    ROOST_CODE_CLOSURE = 15
+    ROOST_CODE_ENTRY = 5,     /* a lazy entry */
+    ROOST_CODE_VIRTUAL = 6,   /* what an unresolved slot holds */
+    ROOST_CODE_TABLE = 7,     /* what an interface table holds: unresolved, or a collision thunk */
+    ROOST_CODE_CACHE = 8,     /* what a site's cache holds until it has met two types */
+    ROOST_CODE_INTERFACE = 9, /* finds an interface method in the hash table */
+    ROOST_CODE_GENERIC = 10,  /* finds a generic method's instantiation */
+    ROOST_CODE_CLASS = 11,    /* checks that a class is initialised */
+    ROOST_CODE_CONTEXT = 12,  /* fetches a slot of a context */
+    ROOST_CODE_WRAPPER = 13,  /* adds a context, or adjusts the receiver */
+    ROOST_CODE_INTERCEPTOR = 14,
+    ROOST_CODE_DELEGATE = 15,
+    ROOST_CODE_CLOSURE = 16,
+    ROOST_CODE_DEOPTIMISER = 17
 } roost_code_kind;
 
 /* Client data that is copied into a record: a generic context, or a table of thunks. */

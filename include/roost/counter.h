@@ -3,12 +3,14 @@
  *   installs, removals     records of functions, other than cold parts and stubs
  *   units                  commits
  *   stubs.KIND             Roost's own stubs that now exist. KIND is entry, virtual, table, cache,
- *                          interface, generic, class, context, wrapper, interceptor, delegate or
- *                          closure, as in roost_code_kind
+ *                          interface, generic, class, context, wrapper, interceptor, delegate,
+ *                          closure or deoptimiser, as in roost_code_kind
  *   trampolines.KIND       calls that left such a stub for Roost's C code. Interceptors, multicast
  *                          delegates and closures always do, and the others only until resolved
  *   resolutions            answers that were kept, which is what listeners hear of
  *   patches                writes to direct call sites
+ *   retired                units that now wait to be reclaimed
+ *   invalidations, evictions, reclamations      units so far
  *   lookups                by PC; only with the option count_lookups
  *   bytes.constants, bytes.instructions, bytes.cold, bytes.stubs, bytes.data, bytes.veneers,
  *   bytes.metadata         committed so far, by kind

@@ -13,6 +13,7 @@
 #define ROOST_CURSOR_H
 
 #include <roost/lookup.h>
+#include <roost/origin.h>
 
 ROOST_BEGIN_DECLARATIONS
 
@@ -58,6 +59,10 @@ void roost_cursor_from_stack(roost_cursor *cursor, const roost_reader *reader,
 
 /* Moves to the next frame and gives it. Returns false when the walk has ended. */
 bool roost_cursor_next(roost_cursor *cursor, roost_frame *frame);
+
+/* The same, but gives a frame once for each of its source frames, from the innermost out. `source`
+ * is all zeros at the first call, and afterwards as the last one left it. */
+bool roost_cursor_next_source(roost_cursor *cursor, roost_frame *frame, roost_source_frame *source);
 
 roost_walk_state roost_cursor_state(const roost_cursor *cursor);
 

@@ -19,6 +19,7 @@ typedef struct roost_entry_options {
     roost_method method;              /* an entry is never a method's current code */
     roost_window window;              /* where it must lie, if that matters */
     const roost_signature *signature; /* needed if objects can move while the resolver runs */
+    bool evictable;                   /* the resolver can make the body again: see reclaim.h */
 } roost_entry_options;
 
 /* Creates an unbound entry, which lasts until it or its domain is destroyed. Thread-safe. */
@@ -50,9 +51,10 @@ uintptr_t roost_entry_target(const roost_entry *entry);
  * again; freeing the code that it is bound to does the same. A resolver that is running meanwhile
  * no longer binds the entry.
  *
- * It allocates nothing. But the first write to code after a fork copies pages, and the system may
- * refuse that. Then this fails although the entry has changed: a patched site calls the old code,
- * whose memory is not reused, until a later bind or free manages to write. Thread-safe. */
+ * It gives ROOST_ERROR_STALE for retired code. It allocates nothing, but the first write to code
+ * after a fork copies pages, and the system may refuse that. Then this fails although the entry has
+ * changed: a patched site calls the old code, whose memory is not reused, until a later bind or
+ * free manages to write. Thread-safe. */
 roost_status roost_entry_bind(roost_entry *entry, uintptr_t target);
 
 /* The code behind an address, through any chain of entries, wrappers and delegates. That is the

@@ -13,6 +13,11 @@ typedef struct roost_listener_options {
      * value; or has made a class ready, and then `target` is zero. */
     void (*resolved)(void *user, const roost_invocation *call, uintptr_t target);
     void *user;
+
+    /* roost_reclaim has freed a unit, of which it gives each record; or has destroyed a retired
+     * domain, with its descendants and their code. The world is stopped. */
+    void (*reclaimed)(void *user, const roost_code *code);
+    void (*unloaded)(void *user, const roost_domain *domain);
 } roost_listener_options;
 
 /* Adds a listener, which lasts until it is removed or the runtime is destroyed. Thread-safe. */

@@ -3,6 +3,7 @@
 #ifndef ROOST_ROOST_H
 #define ROOST_ROOST_H
 
+#include <roost/assumption.h>
 #include <roost/builder.h>
 #include <roost/class.h>
 #include <roost/code.h>
@@ -16,12 +17,14 @@
 #include <roost/entry.h>
 #include <roost/exception.h>
 #include <roost/frame.h>
+#include <roost/inliners.h>
 #include <roost/invocation.h>
 #include <roost/listener.h>
 #include <roost/lookup.h>
 #include <roost/machine.h>
 #include <roost/method.h>
 #include <roost/origin.h>
+#include <roost/reclaim.h>
 #include <roost/relocation.h>
 #include <roost/reservation.h>
 #include <roost/roots.h>
@@ -29,6 +32,7 @@
 #include <roost/safepoint.h>
 #include <roost/signature.h>
 #include <roost/site.h>
+#include <roost/snapshot.h>
 #include <roost/stack.h>
 #include <roost/status.h>
 #include <roost/thread.h>

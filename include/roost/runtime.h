@@ -35,7 +35,7 @@ typedef struct roost_runtime_options {
     /* Says whether a catch clause of this type takes an exception. It runs on the throwing thread,
      * and may collect. Default: clauses with a type take nothing. */
     bool (*catches)(void *user, uint64_t exception, uintptr_t type);
-    void *user; /* for `catches` and the three below */
+    void *user; /* for `catches` and the four below */
 
     /* Hears of a call that cannot go on, as invocation.h describes; roost_error_message says why.
      * It may throw, or return where the call goes instead. Otherwise it returns zero. If the call
@@ -49,6 +49,9 @@ typedef struct roost_runtime_options {
     /* Lets other fibres run. If it is set, one who waits for a class calls it again and again, and
      * does not block its thread. An attached thread that has nothing else to run polls in it. */
     void (*yield)(void *user);
+
+    /* Finishes the work of a frame that cannot go on in its code: see snapshot.h. */
+    void (*deoptimise)(const roost_deoptimisation *frame, void *user);
 } roost_runtime_options;
 
 /* Creates a runtime. `options` may be NULL. Thread-safe. */

@@ -46,6 +46,9 @@ typedef struct roost_class roost_class;
 typedef struct roost_context roost_context;
 typedef struct roost_closure roost_closure;
 typedef struct roost_listener roost_listener;
+typedef struct roost_assumption roost_assumption;
+typedef struct roost_pin roost_pin;
+typedef struct roost_deoptimisation roost_deoptimisation;
 
 /* Names installed code without keeping it alive: once the code is freed the handle resolves to
  * "gone", even if other code has taken its address. All zeros names nothing. */
