@@ -10,6 +10,7 @@
 #define ROOST_ELF_H
 
 #include <roost/dump.h>
+#include <roost/method.h>
 #include <roost/status.h>
 
 ROOST_BEGIN_DECLARATIONS
@@ -35,6 +36,9 @@ typedef struct roost_elf_options {
     /* Link only to look at the result: take every archive member, install everything, note symbol
      * names as comments, and let pass whatever could not run. The code must not be called. */
     bool inspect;
+    /* Read the DWARF of each linked object that has any, to give its code origins and inlined
+     * copies. Damaged DWARF then fails the link. */
+    bool debug;
 } roost_elf_options;
 
 /* Flags for adding a file. */
@@ -77,6 +81,31 @@ void roost_elf_run_destructors(roost_elf_linker *linker);
 /* Gives the address of a global function or variable that is not hidden, installing what it needs.
  * Gives ROOST_ERROR_SYMBOL if the linked files define none. */
 roost_status roost_elf_find(roost_elf_linker *linker, const char *name, uintptr_t *address);
+
+/* Says that a function holds an inlined copy of another. The strings last as long as the linker. */
+typedef struct roost_elf_inliner {
+    const char *object;   /* the name that it was added by, or "archive(member)" */
+    const char *function; /* its linkage name, without a suffix such as .cold or .isra.0 */
+    const char *symbol;   /* the function's own, with any such suffix but .cold */
+    roost_method method;
+    const char *inlinee;      /* its linkage name */
+    const char *inlinee_file; /* where it is defined, or "" */
+    roost_method inlinee_method;
+    bool inlinee_is_global; /* if not, only the file tells it from others of its name */
+} roost_elf_inliner;
+
+typedef void (*roost_elf_inliner_visitor)(void *user, const roost_elf_inliner *inliner);
+
+/* Visits each linked function, installed or not, that holds a copy at any depth of a function whose
+ * linkage name or plain name is `name`, or of any function if that is NULL. Each pair comes once,
+ * in the order of linking. Gives ROOST_ERROR_STATE without the option `debug`. */
+roost_status roost_elf_inliners(roost_elf_linker *linker, const char *name,
+                                roost_elf_inliner_visitor visitor, void *user);
+
+/* Gives ROOST_ERROR_FORMAT, with a message that names the file and says to compile with -g, if a
+ * linked object has functions and no DWARF. An archive passes if one linked member has some. Gives
+ * ROOST_ERROR_STATE without the option `debug`. */
+roost_status roost_elf_check_debug(roost_elf_linker *linker);
 
 /* Lists each linked object: its sections, and the code of those that are installed. */
 roost_status roost_elf_dump(roost_elf_linker *linker, const roost_dump_options *options);
