@@ -1,7 +1,7 @@
 # libroost. A folder includes only folders listed before it.
 
 set(sources "")
-foreach(folder base os arch arch/${ROOST_ARCH} heap meta index builder code stack call runtime)
+foreach(folder base os arch arch/${ROOST_ARCH} heap meta index builder code stack call life runtime)
   file(GLOB found CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.S)
   list(APPEND sources ${found})
 endforeach()

@@ -61,7 +61,7 @@ void roost_cursor_from_stack(roost_cursor *cursor, const roost_reader *reader,
 bool roost_cursor_next(roost_cursor *cursor, roost_frame *frame);
 
 /* The same, but gives a frame once for each of its source frames, from the innermost out. `source`
- * is all zeros at the first call, and afterwards as the last one left it. */
+ * is all zeros at the first call. Afterwards it and `frame` are as the last one left them. */
 bool roost_cursor_next_source(roost_cursor *cursor, roost_frame *frame, roost_source_frame *source);
 
 roost_walk_state roost_cursor_state(const roost_cursor *cursor);

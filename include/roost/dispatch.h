@@ -75,8 +75,9 @@ roost_status roost_type_prepare(roost_dispatcher *dispatcher, roost_domain *doma
 void roost_type_unbind(roost_dispatcher *dispatcher, uintptr_t type);
 
 /* Forgets a type and frees its thunks, so that its address can go to another. The caller vouches
- * that no call on it is under way. About 130 bytes stay for each key that was called on it, until
- * the dispatcher ends or a type at the same address uses them again. Needs no memory. Thread-safe.
+ * that no call on it is under way. About 130 bytes stay for each key that was called on it,
+ * until roost_reclaim; or, if a cache has held that key, until the dispatcher ends. Needs no
+ * memory. Thread-safe.
  */
 void roost_type_forget(roost_dispatcher *dispatcher, uintptr_t type);
 

@@ -5,6 +5,9 @@
  * exception reaches it, the runtime's `deoptimise` runs instead. A frame at a safepoint without a
  * snapshot runs on, so give one to every call during which its code can become invalid.
  *
+ * The callee of a call with a snapshot must not pop its arguments, unless neither the frame's rules
+ * nor its places depend on the stack pointer.
+ *
  * This works by changing return addresses, so a thread with a shadow stack cannot commit snapshots.
  */
 #ifndef ROOST_SNAPSHOT_H

@@ -69,6 +69,9 @@ extern const char arch_call_landing[];
 extern const char arch_land[];
 extern const char arch_land_end[];
 
+/* Signs `address` with the key that signed the return address `old`, for a frame with this CFA. */
+uint64_t arch_sign_like(uint64_t old, uintptr_t address, uintptr_t cfa);
+
 /* The shadow stack pointer of this thread, or zero if it has none. */
 uintptr_t arch_shadow_pointer(void);
 

@@ -55,6 +55,10 @@ void arch_return(void);
 /* Gives the target with which a pending call returns to its caller, popping so many bytes. */
 uintptr_t arch_prepare_return(pending_call *pending, size_t popped);
 
+/* The same for a return to an outer frame, which overwrites the 16 bytes below `sp`. It pops no
+ * shadow stack. */
+uintptr_t arch_prepare_leap(pending_call *pending, uintptr_t pc, uintptr_t sp);
+
 typedef struct forwarded_call {
     uint64_t registers[ARCH_GENERAL_COUNT]; /* before the call, and then after it */
     uintptr_t target;

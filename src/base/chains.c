@@ -40,17 +40,17 @@ void chain_remove(chain_link *link)
     *link = (chain_link){0};
 }
 
-static roost_status grow(chain_table *table, const roost_allocator *allocator)
+bool chain_table_reserve(chain_table *table, const roost_allocator *allocator, size_t count)
 {
-    if (table->population <= chain_table_capacity(table)) {
-        return ROOST_OK;
+    if (count <= chain_table_capacity(table)) {
+        return true;
     }
     const unsigned old_bits = table->bits;
-    const unsigned bits = bit_width(table->population);
+    const unsigned bits = bit_width(count);
     chain_link **old = table->buckets;
     chain_link **buckets = allocate_zeroed(allocator, sizeof(uintptr_t) << bits);
     if (!buckets) {
-        return ROOST_ERROR_MEMORY;
+        return false;
     }
     table->buckets = buckets;
     table->bits = bits;
@@ -62,13 +62,14 @@ static roost_status grow(chain_table *table, const roost_allocator *allocator)
         }
     }
     release_buckets(old, old_bits, allocator);
-    return ROOST_OK;
+    return true;
 }
 
 void chain_table_populate(chain_table *table, size_t count, lock *guard)
 {
     table->population += count;
-    while (lock_retry(guard, grow(table, &guard->allocator))) {
+    while (!chain_table_reserve(table, &guard->allocator, table->population) &&
+           lock_retry(guard, ROOST_ERROR_MEMORY)) {
     }
 }
 

@@ -24,6 +24,9 @@ typedef struct chain_table {
 void chain_table_init(chain_table *table);
 void chain_table_release(chain_table *table, const roost_allocator *allocator);
 
+/* Makes room for so many links in all. Returns false for lack of memory. */
+bool chain_table_reserve(chain_table *table, const roost_allocator *allocator, size_t count);
+
 /* Adds to the population, and tries to make room. The lock is held, but may be dropped meanwhile.
  */
 void chain_table_populate(chain_table *table, size_t count, lock *guard);

@@ -7,7 +7,7 @@
 #define BY_KIND(prefix)                                                                            \
     prefix "entry", prefix "virtual", prefix "table", prefix "cache", prefix "interface",          \
         prefix "generic", prefix "class", prefix "context", prefix "wrapper",                      \
-        prefix "interceptor", prefix "delegate", prefix "closure"
+        prefix "interceptor", prefix "delegate", prefix "closure", prefix "deoptimiser"
 
 static const char *const own_names[COUNTER_COUNT] = {
     [COUNTER_INSTALLS] = "installs",
@@ -17,6 +17,10 @@ static const char *const own_names[COUNTER_COUNT] = {
     [COUNTER_TRAMPOLINES] = BY_KIND("trampolines."),
     [COUNTER_RESOLUTIONS] = "resolutions",
     [COUNTER_PATCHES] = "patches",
+    [COUNTER_RETIRED] = "retired",
+    [COUNTER_INVALIDATIONS] = "invalidations",
+    [COUNTER_EVICTIONS] = "evictions",
+    [COUNTER_RECLAMATIONS] = "reclamations",
     [COUNTER_LOOKUPS] = "lookups",
     [COUNTER_SECTION_BYTES + ROOST_SECTION_CONSTANTS] = "bytes.constants",
     [COUNTER_SECTION_BYTES + ROOST_SECTION_INSTRUCTIONS] = "bytes.instructions",

@@ -13,7 +13,8 @@ void annotations_clear(annotations *all, const roost_allocator *allocator)
     for (size_t i = 0; i < ANNOTATION_ARRAY_COUNT; i++) {
         all->arrays[i].size = 0;
     }
-    map_clear(&all->files, allocator);
+    map_clear(&all->names, allocator);
+    map_clear(&all->assumed, allocator);
 }
 
 void annotations_release(annotations *all, const roost_allocator *allocator)
@@ -21,7 +22,8 @@ void annotations_release(annotations *all, const roost_allocator *allocator)
     for (size_t i = 0; i < ANNOTATION_ARRAY_COUNT; i++) {
         buffer_release(&all->arrays[i], allocator);
     }
-    map_release(&all->files, allocator);
+    map_release(&all->names, allocator);
+    map_release(&all->assumed, allocator);
 }
 
 static buffer *array_of(roost_builder *builder, size_t array)
@@ -30,7 +32,7 @@ static buffer *array_of(roost_builder *builder, size_t array)
     return &builder->annotations.arrays[array];
 }
 
-static bool append(roost_builder *builder, size_t array, const void *items, size_t size)
+bool annotation_append(roost_builder *builder, size_t array, const void *items, size_t size)
 {
     return builder_had_memory(
         builder, buffer_append(array_of(builder, array), builder->allocator, items, size));
@@ -101,8 +103,9 @@ static void add_site(roost_builder *builder, roost_position position, uint32_t f
         accept_root(builder, what, position, &roots[i]);
     }
     if (builder->status == ROOST_OK &&
-        (count == 0 || append(builder, ANNOTATION_ROOTS, roots, count * sizeof *roots))) {
-        append(builder, ANNOTATION_SITES + position.section, &added, sizeof added);
+        (count == 0 ||
+         annotation_append(builder, ANNOTATION_ROOTS, roots, count * sizeof *roots))) {
+        annotation_append(builder, ANNOTATION_SITES + position.section, &added, sizeof added);
     }
 }
 
@@ -125,22 +128,26 @@ void roost_builder_live_range(roost_builder *builder, roost_range range, const r
 {
     if (holds_code(builder, "live range", range.start, range.size) &&
         accept_root(builder, "live range", range.start, root)) {
-        append(builder, ANNOTATION_LIVE_RANGES, &(const builder_live_range){range, *root},
-               sizeof(builder_live_range));
+        annotation_append(builder, ANNOTATION_LIVE_RANGES,
+                          &(const builder_live_range){range, *root}, sizeof(builder_live_range));
     }
 }
 
-static roost_status intern_file(roost_builder *builder, const char *name, uint32_t *offset)
+roost_status annotation_intern(roost_builder *builder, const char *name, uint32_t *offset)
 {
-    map *files = &builder->annotations.files;
+    *offset = 0;
+    if (!name) {
+        return ROOST_OK;
+    }
+    map *names = &builder->annotations.names;
     const uint64_t hash = hash_bytes(HASH_SEED, (const uint8_t *)name, strlen(name));
-    const uintptr_t known = map_get(files, hash);
+    const uintptr_t known = map_get(names, hash);
     if (known != 0 && strcmp((const char *)builder->pool.bytes + known, name) == 0) {
         *offset = (uint32_t)known;
         return ROOST_OK;
     }
     const roost_status status = pool_add_string(&builder->pool, builder->allocator, name, offset);
-    return status == ROOST_OK && known == 0 && !map_add(files, builder->allocator, hash, *offset)
+    return status == ROOST_OK && known == 0 && !map_add(names, builder->allocator, hash, *offset)
                ? fail_memory()
                : status;
 }
@@ -156,13 +163,12 @@ void roost_builder_origin(roost_builder *builder, roost_position position, roost
         refuse(builder, "origin", position, "precedes an earlier one");
         return;
     }
-    origin_row row = {{position.offset, origin.line, origin.column}};
-    const roost_status status =
-        origin.file ? intern_file(builder, origin.file, &row.cells[ORIGIN_FILE]) : ROOST_OK;
+    origin_row row = {{position.offset, origin.line, origin.column, 0, origin.inlining}};
+    const roost_status status = annotation_intern(builder, origin.file, &row.cells[ORIGIN_FILE]);
     if (status != ROOST_OK) {
         builder_fail(builder, status);
     } else {
-        append(builder, ANNOTATION_ORIGINS + position.section, &row, sizeof row);
+        annotation_append(builder, ANNOTATION_ORIGINS + position.section, &row, sizeof row);
     }
 }
 
@@ -227,8 +233,8 @@ void roost_builder_clause(roost_builder *builder, const roost_clause *clause)
         given.filter,
         BUFFER_COUNT(roost_range, array_of(builder, ANNOTATION_CLAUSE_RANGES)),
         given.range_count};
-    if (append(builder, ANNOTATION_CLAUSE_RANGES, given.ranges,
-               given.range_count * sizeof *given.ranges)) {
-        append(builder, ANNOTATION_CLAUSES, &added, sizeof added);
+    if (annotation_append(builder, ANNOTATION_CLAUSE_RANGES, given.ranges,
+                          given.range_count * sizeof *given.ranges)) {
+        annotation_append(builder, ANNOTATION_CLAUSES, &added, sizeof added);
     }
 }

@@ -33,22 +33,35 @@ typedef struct builder_clause {
 /* The arrays of a builder's annotations. Those that are for each section are in order of offset. */
 typedef enum annotation_array {
     ANNOTATION_SITES, /* of builder_site, for each section */
-    ANNOTATION_ORIGINS = ANNOTATION_SITES + ROOST_SECTION_COUNT, /* of origin_row, likewise */
-    ANNOTATION_ROOTS = ANNOTATION_ORIGINS + ROOST_SECTION_COUNT,
+    ANNOTATION_ORIGINS = ANNOTATION_SITES + ROOST_SECTION_COUNT,     /* of origin_row, likewise */
+    ANNOTATION_SNAPSHOTS = ANNOTATION_ORIGINS + ROOST_SECTION_COUNT, /* see speculation.h */
+    ANNOTATION_ROOTS = ANNOTATION_SNAPSHOTS + ROOST_SECTION_COUNT,
     ANNOTATION_LIVE_RANGES,
     ANNOTATION_CLAUSES,
     ANNOTATION_CLAUSE_RANGES,
+    ANNOTATION_INLININGS,
+    ANNOTATION_ASSUMPTIONS,
+    ANNOTATION_SNAPSHOT_FRAMES, /* these three hold the cells of their tables */
+    ANNOTATION_VALUES,
+    ANNOTATION_CONSTANTS,
     ANNOTATION_ARRAY_COUNT
 } annotation_array;
 
 typedef struct annotations {
     bool any;
     buffer arrays[ANNOTATION_ARRAY_COUNT];
-    map files; /* from the hash of a name to its offset in the pool */
+    map names;   /* from the hash of one to its offset in the pool */
+    map assumed; /* from a method to the first version assumed of it, plus one */
 } annotations;
 
 void annotations_clear(annotations *all, const roost_allocator *allocator);
 void annotations_release(annotations *all, const roost_allocator *allocator);
+
+/* Lack of memory is the builder's error. */
+bool annotation_append(roost_builder *builder, size_t array, const void *items, size_t size);
+
+/* Gives the offset of a name in the pool, or zero for NULL. */
+roost_status annotation_intern(roost_builder *builder, const char *name, uint32_t *offset);
 
 /* The offset that a client named a site by. */
 static inline uint32_t site_position(uint32_t site, uint32_t fault_kind)

@@ -76,6 +76,7 @@ void roost_builder_reset(roost_builder *builder)
     builder->labels.size = 0;
     builder->relocations.size = 0;
     builder->site_count = 0;
+    builder->has_references = false;
     builder->functions.size = 0;
     builder->pool.size = 0;
     builder->notes.size = 0;

@@ -48,7 +48,9 @@ typedef struct builder_function {
 typedef enum unit_table {
     TABLE_FRAMES,
     TABLE_SAFEPOINTS,
+    TABLE_INLININGS,
     TABLE_ORIGINS,
+    TABLE_SNAPSHOTS,
     TABLE_CLAUSES,
     TABLE_RELOCATIONS,
     TABLE_NOTES,
@@ -77,7 +79,8 @@ struct roost_builder {
     builder_section sections[ROOST_SECTION_COUNT];
     buffer labels;
     buffer relocations;
-    size_t site_count; /* among the relocations */
+    size_t site_count;   /* among the relocations */
+    bool has_references; /* some of them may lead to other code */
     buffer functions;
     buffer pool; /* see description.h */
     buffer notes;
@@ -93,6 +96,7 @@ struct roost_builder {
     uintptr_t addresses[ROOST_SECTION_COUNT];
 
     /* Working memory of a commit. */
+    uintptr_t deoptimiser; /* if the unit has snapshots */
     word_set veneers;
     buffer drafts;
     buffer tables;                         /* all but the notes */

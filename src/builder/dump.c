@@ -2,6 +2,7 @@
 #include "builder/builder.h"
 
 #include "builder/listing.h"
+#include "builder/speculation.h"
 #include "meta/describe.h"
 #include "meta/frame_writer.h"
 
@@ -89,6 +90,49 @@ static void list_section_annotations(listing *out, const roost_builder *builder,
     }
 }
 
+static void list_snapshot_frame(listing *out, const buffer *arrays, roost_position position,
+                                size_t row)
+{
+    const uint32_t *cells =
+        BUFFER_ITEMS(uint32_t, &arrays[ANNOTATION_SNAPSHOT_FRAMES]) + row * SNAPSHOT_COLUMNS;
+    listing_snapshot_frame(
+        out, position,
+        &(const roost_snapshot_frame){{cells[SNAPSHOT_MODULE], cells[SNAPSHOT_TOKEN]},
+                                      .position = cells[SNAPSHOT_POSITION]});
+    for (size_t i = 0; i < cells[SNAPSHOT_COUNT]; i++) {
+        roost_value value;
+        if (value_read(BUFFER_ITEMS(uint32_t, &arrays[ANNOTATION_VALUES]) +
+                           (cells[SNAPSHOT_FIRST] + i) * VALUE_COLUMNS,
+                       &value)) {
+            value.constant = BUFFER_ITEMS(uint64_t, &arrays[ANNOTATION_CONSTANTS])[value.constant];
+        }
+        listing_value(out, &value);
+    }
+}
+
+static void list_speculation(listing *out, const roost_builder *builder, const dump_marks *from)
+{
+    const buffer *arrays = builder->annotations.arrays;
+    for (size_t i = from->annotations[ANNOTATION_INLININGS] / sizeof(builder_inlining);
+         i < BUFFER_COUNT(builder_inlining, &arrays[ANNOTATION_INLININGS]); i++) {
+        listing_inlining(out, (roost_inlining)i + 1,
+                         &BUFFER_ITEMS(builder_inlining, &arrays[ANNOTATION_INLININGS])[i].row,
+                         buffer_span(&builder->pool));
+    }
+    for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
+        const buffer *points = &arrays[ANNOTATION_SNAPSHOTS + section];
+        for (size_t i =
+                 from->annotations[ANNOTATION_SNAPSHOTS + section] / sizeof(builder_snapshot);
+             i < BUFFER_COUNT(builder_snapshot, points); i++) {
+            const uint32_t *cells = BUFFER_ITEMS(builder_snapshot, points)[i].cells;
+            for (size_t depth = 0; depth < cells[POINT_COUNT]; depth++) {
+                list_snapshot_frame(out, arrays, (roost_position){section, cells[POINT_SITE] + 1},
+                                    cells[POINT_FIRST] + depth);
+            }
+        }
+    }
+}
+
 static void list_live_ranges(listing *out, const roost_builder *builder, size_t from)
 {
     const buffer *ranges = &builder->annotations.arrays[ANNOTATION_LIVE_RANGES];
@@ -167,6 +211,7 @@ roost_status roost_builder_dump(roost_builder *builder, const roost_dump_options
         list_frame_rules(&out, builder, section, from.frame_rules[section]);
         list_section_annotations(&out, builder, section, &from);
     }
+    list_speculation(&out, builder, &from);
     list_live_ranges(&out, builder,
                      from.annotations[ANNOTATION_LIVE_RANGES] / sizeof(builder_live_range));
     list_clauses(&out, builder, from.annotations[ANNOTATION_CLAUSES] / sizeof(builder_clause));

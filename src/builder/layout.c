@@ -3,9 +3,14 @@
 
 #include "arch/arch.h"
 #include "arch/field.h"
+#include "arch/site.h"
 #include "base/window.h"
+#include "builder/speculation.h"
 #include "meta/describe.h"
 #include "meta/relocation_stream.h"
+
+/* Every detour must reach the veneer before them. */
+#define MOST_SNAPSHOTS (1 << 23)
 
 static const builder_label *label_of(const roost_builder *builder,
                                      const builder_relocation *relocation)
@@ -111,6 +116,14 @@ roost_status layout_plan(roost_builder *builder, unit_layout *layout)
         end = align_up(end + size, ROOST_GRANULE);
         code_alignment = size_max(code_alignment, alignment);
     }
+    layout->detour_offset = (uint32_t)end;
+    const size_t snapshots =
+        UNLIKELY(builder->annotations.any) ? builder_snapshot_count(builder) : 0;
+    if (snapshots > MOST_SNAPSHOTS) {
+        return roost_fail(ROOST_ERROR_LIMIT, "the unit has %zu snapshots; the limit is %d",
+                          snapshots, MOST_SNAPSHOTS);
+    }
+    end += snapshots != 0 ? align_up(detour_offset(snapshots), ROOST_GRANULE) : 0;
     layout->veneer_offset = (uint32_t)end;
     layout->veneer_size = 0;
     layout->memory.code_size = end;
@@ -240,6 +253,20 @@ static void copy_code(const rendering *unit)
     memset(unit->bytes + end, ARCH_TRAP_BYTE, unit->layout->memory.code_size - end);
 }
 
+static void write_detours(const rendering *unit)
+{
+    uint8_t *start = unit->bytes + unit->layout->detour_offset;
+    const site_shape call = arch_direct_site(false);
+    const site_field field = call.fields[0];
+    const size_t count = builder_snapshot_count(unit->builder);
+    arch_write_veneer(start, unit->builder->deoptimiser);
+    for (size_t row = 0; row < count; row++) {
+        const size_t place = detour_offset(row) + field.offset;
+        memcpy(start + detour_offset(row), call.bytes, call.size);
+        field_encode(field_format_of(field.field), start + place, place, 0);
+    }
+}
+
 roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_t code,
                            uintptr_t data, const uint8_t **bytes)
 {
@@ -257,5 +284,8 @@ roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_
     }
     *bytes = unit.bytes;
     copy_code(&unit);
+    if (layout->detour_offset != layout->veneer_offset) {
+        write_detours(&unit);
+    }
     return builder->relocations.size != 0 ? relocate(&unit) : ROOST_OK;
 }

@@ -1,7 +1,7 @@
 /* From a builder to the bytes and tables of a unit. layout_plan says what memory the unit needs;
  * once that has an address, layout_render fills it.
  *
- *     code    constants | instructions | cold | stubs | veneers        traps in the gaps
+ *     code    constants | instructions | cold | stubs | detours | veneers        traps in the gaps
  *     data    elsewhere, within reach
  *
  * The size must be known before the address, so there is a slot for a veneer to each distinct
@@ -16,6 +16,7 @@
 
 typedef struct unit_layout {
     uint32_t offsets[CODE_PART_COUNT];
+    uint32_t detour_offset; /* they end at the veneers */
     uint32_t veneer_offset;
     uint32_t veneer_size; /* of those in use, once rendered */
     heap_request memory;
@@ -52,7 +53,7 @@ typedef struct record_draft {
 /* Fills the builder's `drafts`, functions first, and appends their frame tables to its `tables`. */
 roost_status layout_draft_records(roost_builder *builder, const unit_layout *layout);
 
-/* Appends the tables of safepoints, origins and clauses to the builder's, after the records have
+/* Appends the tables of the annotations to the builder's, after the records have
  * been drafted, and notes their sizes. */
 roost_status layout_write_annotations(roost_builder *builder, const unit_layout *layout);
 

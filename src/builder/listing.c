@@ -104,7 +104,7 @@ void listing_root(listing *out, const roost_root *root)
     listing_continue(out, text.text);
 }
 
-void listing_origin(listing *out, roost_position position, roost_origin origin)
+static void continue_with_origin(listing *out, roost_origin origin)
 {
     line text;
     text.size = 0;
@@ -112,8 +112,51 @@ void listing_origin(listing *out, roost_position position, roost_origin origin)
     if (origin.column != 0) {
         line_add(&text, ":%" PRIu32, origin.column);
     }
-    listing_remark(out, position, REMARK_ANNOTATION, "origin ");
+    if (origin.inlining != 0) {
+        line_add(&text, " in copy %" PRIu32, origin.inlining);
+    }
     listing_continue(out, origin.file ? origin.file : "");
+    listing_continue(out, text.text);
+}
+
+void listing_origin(listing *out, roost_position position, roost_origin origin)
+{
+    listing_remark(out, position, REMARK_ANNOTATION, "origin ");
+    continue_with_origin(out, origin);
+}
+
+void listing_inlining(listing *out, roost_inlining number, const inline_row *row, byte_span pool)
+{
+    line text;
+    text.size = 0;
+    line_add(&text, "copy %" PRIu32 " of method %" PRIu32 ":%#" PRIx32 " ", number,
+             row->cells[INLINE_MODULE], row->cells[INLINE_TOKEN]);
+    listing_remark(out, (roost_position){ROOST_SECTION_INSTRUCTIONS, 0}, REMARK_ANNOTATION,
+                   text.text);
+    if (row->cells[INLINE_NAME] != 0) {
+        listing_continue(out, (const char *)pool.bytes + row->cells[INLINE_NAME]);
+        listing_continue(out, " ");
+    }
+    listing_continue(out, "inlined at ");
+    continue_with_origin(out, inline_call(row, pool));
+}
+
+void listing_snapshot_frame(listing *out, roost_position position,
+                            const roost_snapshot_frame *frame)
+{
+    line text;
+    text.size = 0;
+    line_add(&text, "snapshot of method %" PRIu32 ":%#" PRIx32 " at %" PRIu32, frame->method.module,
+             frame->method.token, frame->position);
+    listing_remark(out, position, REMARK_SAFEPOINT, text.text);
+}
+
+void listing_value(listing *out, const roost_value *value)
+{
+    line text;
+    text.size = 0;
+    line_add(&text, "; ");
+    describe_value(&text, value);
     listing_continue(out, text.text);
 }
 

@@ -3,12 +3,12 @@
 #ifndef ROOST_BUILDER_LISTING_H
 #define ROOST_BUILDER_LISTING_H
 
-#include "base/buffer.h"
+#include "meta/inline_table.h"
 
 #include <roost/builder.h>
 #include <roost/dump.h>
 #include <roost/origin.h>
-#include <roost/safepoint.h>
+#include <roost/snapshot.h>
 
 /* In the order in which remarks at one position are printed. */
 typedef enum remark_kind {
@@ -50,6 +50,14 @@ void listing_site(listing *out, roost_position position, uint32_t fault_kind);
 void listing_root(listing *out, const roost_root *root);
 
 void listing_origin(listing *out, roost_position position, roost_origin origin);
+
+/* An inlined copy is listed at the start of the instructions. */
+void listing_inlining(listing *out, roost_inlining number, const inline_row *row, byte_span pool);
+
+/* Adds a frame of a snapshot, and a value to it. */
+void listing_snapshot_frame(listing *out, roost_position position,
+                            const roost_snapshot_frame *frame);
+void listing_value(listing *out, const roost_value *value);
 
 /* Adds the comments and strings of a stream that notes.h describes. */
 void listing_notes(listing *out, byte_span notes);

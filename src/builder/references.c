@@ -116,6 +116,7 @@ void roost_builder_relocate(roost_builder *builder, roost_position position, roo
     }
     builder_relocation *added =
         BUFFER_PUSH(builder_relocation, &builder->relocations, builder->allocator);
+    builder->has_references |= target_may_be_code(target.kind);
     if (builder_had_memory(builder, added)) {
         *added = (builder_relocation){target.value,    target.addend,
                                       position.offset, (uint8_t)position.section,

@@ -2,6 +2,7 @@
 #include "builder/layout.h"
 
 #include "base/sort.h"
+#include "builder/speculation.h"
 #include "meta/clause_table.h"
 #include "meta/describe.h"
 #include "meta/safepoint_writer.h"
@@ -152,6 +153,32 @@ static roost_status write_safepoints(table_maker *maker)
     return status;
 }
 
+static roost_status write_inlinings(table_maker *maker)
+{
+    return inlinings_write(maker->builder, &maker->work[0]);
+}
+
+static roost_status write_snapshots(table_maker *maker)
+{
+    return snapshots_write(maker->builder, maker->layout->offsets, &maker->work[0]);
+}
+
+static bool names_own_inlining(const table_maker *maker, roost_position start,
+                               roost_inlining number)
+{
+    const buffer *inlinings = &maker->arrays[ANNOTATION_INLININGS];
+    if (number == 0 || number > BUFFER_COUNT(builder_inlining, inlinings)) {
+        return number == 0;
+    }
+    const record_draft *function = function_holding(maker, start, 1);
+    return !function ||
+           function ==
+               &BUFFER_ITEMS(
+                   record_draft,
+                   &maker->builder
+                        ->drafts)[BUFFER_ITEMS(builder_inlining, inlinings)[number - 1].function];
+}
+
 static roost_status write_origins(table_maker *maker)
 {
     const roost_allocator *allocator = maker->builder->allocator;
@@ -166,6 +193,14 @@ static roost_status write_origins(table_maker *maker)
                                      ? BUFFER_ITEMS(origin_row, origins)[i + 1].cells[ORIGIN_START]
                                      : section_size(maker->builder, section);
             const bool holds_anything = row.cells[ORIGIN_START] < end;
+            if (holds_anything &&
+                !names_own_inlining(maker, (roost_position){section, row.cells[ORIGIN_START]},
+                                    row.cells[ORIGIN_INLINING])) {
+                return roost_fail(ROOST_ERROR_ARGUMENT,
+                                  "the origin at offset %u of the %s section names no inlined copy "
+                                  "of its function",
+                                  row.cells[ORIGIN_START], section_name(section));
+            }
             row.cells[ORIGIN_START] += maker->layout->offsets[section];
             if (holds_anything && !buffer_append(rows, allocator, &row, sizeof row)) {
                 return fail_memory();
@@ -239,7 +274,9 @@ static roost_status write_clauses(table_maker *maker)
 roost_status layout_write_annotations(roost_builder *builder, const unit_layout *layout)
 {
     static roost_status (*const writers[])(table_maker *) = {[TABLE_SAFEPOINTS] = write_safepoints,
+                                                             [TABLE_INLININGS] = write_inlinings,
                                                              [TABLE_ORIGINS] = write_origins,
+                                                             [TABLE_SNAPSHOTS] = write_snapshots,
                                                              [TABLE_CLAUSES] = write_clauses};
     table_maker maker = {
         .builder = builder, .layout = layout, .arrays = builder->annotations.arrays};

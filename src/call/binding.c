@@ -138,3 +138,16 @@ void binding_remove(binding *self, code_store *store)
     atomic_store(link_to(self->table, self->node.type, self->node.key), self->node.next);
     destroy(self, store);
 }
+
+void binding_table_tidy(binding_table *table, code_store *store)
+{
+    for (size_t i = 0; i < bucket_count(table); i++) {
+        for (probe_node *node = table->probe.buckets[i]; node != &table->end;) {
+            binding *self = CONTAINER_OF(node, binding, node);
+            node = node->next;
+            if (!self->is_listed && !self->is_cached) {
+                binding_remove(self, store);
+            }
+        }
+    }
+}

@@ -2,9 +2,9 @@
  * the target. Stubs reach it through a hash table, a thunk or a site's cache, so none can pair one
  * binding's key with another's target, and rebinding is one store.
  *
- * Stubs hold no read section, so a table that they search frees neither bindings nor old buckets
- * until it ends. A stub that races its growth may miss, but never matches wrongly. Changes are made
- * under the store's lock. */
+ * Stubs hold no read section, so a table that they search frees bindings only while the world
+ * is stopped, and old buckets when it ends. A stub that races its growth may miss, but never
+ * matches wrongly. Changes are made under the store's lock. */
 #ifndef ROOST_CALL_BINDING_H
 #define ROOST_CALL_BINDING_H
 
@@ -17,6 +17,7 @@ typedef struct binding {
     struct binding *sibling; /* the type's next */
     bool is_listed;          /* among its type's; if not, that was forgotten */
     bool is_exclusive;
+    bool is_cached; /* by some site, which Roost cannot find again */
 } binding;
 
 typedef struct bucket_array bucket_array;
@@ -44,6 +45,9 @@ binding *binding_find(const binding_table *table, uint64_t type, uint64_t key);
 /* Adds an unbound binding whose place is its own target, or returns NULL for lack of memory. The
  * caller then calls holders_expect. */
 binding *binding_add(binding_table *table, code_store *store, uint64_t type, uint64_t key);
+
+/* Frees those that are neither listed nor cached. */
+void binding_table_tidy(binding_table *table, code_store *store);
 
 /* Frees one of a table that no stub searches. */
 void binding_remove(binding *self, code_store *store);

@@ -31,6 +31,7 @@ static roost_status resolve(invocation *call, uintptr_t *target)
     /* These stores pair with the loads of the stubs, and of roost_cache_state_of. */
     lock_acquire(&invocation_store(call)->lock);
     if (atomic_load(&cache->type) == NO_TYPE) {
+        found->is_cached = true;
         atomic_store(&cache->binding, &found->node);
         atomic_store(&cache->type, found->node.type);
     } else if (atomic_load(&cache->type) != found->node.type) {

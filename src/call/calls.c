@@ -15,6 +15,8 @@ void calls_init(call_state *calls, const roost_runtime_options *options)
     chain_table_init(&calls->stubs);
     chain_table_init(&calls->signatures);
     list_init(&calls->attempts);
+    list_init(&calls->evictable);
+    list_init(&calls->untidy);
 }
 
 void calls_destroy(call_state *calls, const roost_allocator *allocator)
@@ -24,7 +26,7 @@ void calls_destroy(call_state *calls, const roost_allocator *allocator)
     chain_table_release(&calls->holders, allocator);
 }
 
-void calls_retire(code_store *store, const roost_code *record)
+void calls_forget(code_store *store, const roost_code *record)
 {
     const code_details *details = record_details(record);
     if (details && kind_is_own_stub(details->kind)) {
@@ -32,5 +34,5 @@ void calls_retire(code_store *store, const roost_code *record)
     } else if (details && details == details->unit->details) {
         sites_unlink(store, details->unit);
     }
-    holders_release(store, record);
+    holders_release(store, record, NULL);
 }

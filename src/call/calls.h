@@ -15,6 +15,8 @@ typedef struct call_state {
     bool fence_due;       /* a core may still run a site that was patched away from a body */
     bool has_stuck_sites; /* such a patch could not be written */
     list_link attempts;   /* see class.c */
+    list_link evictable;  /* entries, those longest unused first */
+    list_link untidy;     /* dispatchers that hold what only a stopped world can free */
 
     uintptr_t (*call_failed)(roost_invocation *call, void *user, roost_status status);
     roost_resolver load;
@@ -39,8 +41,8 @@ void calls_init(call_state *calls, const roost_runtime_options *options);
 /* After the store is destroyed. */
 void calls_destroy(call_state *calls, const roost_allocator *allocator);
 
-/* The store's hook for retired records. */
-void calls_retire(code_store *store, const roost_code *record);
+/* The store's hook for removed records. */
+void calls_forget(code_store *store, const roost_code *record);
 
 /* Forgets the attempts of threads that a fork left behind. No lock is held. */
 void classes_reset_in_child(roost_runtime *runtime);

@@ -51,7 +51,10 @@ static binding *keep_answer(const invocation *call, const probe_node *asked, uin
     lock_acquire(guard);
     binding *kept = type_obtain_binding(table, asked->type, asked->key);
     kept = kept && type_find(table->dispatcher, asked->type)->unbound <= generation ? kept : NULL;
-    const bool is_first = kept && bind(call, kept, *target);
+    bool is_first = kept && bind(call, kept, *target);
+    /* The answer may have been retired just now. */
+    kept = kept && holder_target(&kept->onward) != 0 ? kept : NULL;
+    is_first = is_first && kept;
     *target = kept ? holder_target(&kept->onward) : *target;
     lock_release(guard);
     if (is_first) {
@@ -88,7 +91,7 @@ roost_status dispatch_resolve(invocation *call, uint64_t key, uintptr_t *target,
         return ROOST_OK;
     }
     const roost_status status =
-        dispatcher->options.resolver(&call->shown, dispatcher->options.user, target);
+        invocation_ask(call, dispatcher->options.resolver, dispatcher->options.user, target);
     if (status == ROOST_OK && *target != 0 && !call->shown.transient) {
         *found = keep_answer(call, &asked, generation, target);
     }
@@ -209,6 +212,19 @@ static roost_status interface_stub_create(roost_dispatcher *dispatcher)
     return status;
 }
 
+void dispatchers_tidy(code_store *store)
+{
+    for (list_link *untidy = &calls_of(store)->untidy; !list_is_empty(untidy);
+         list_remove(untidy->next)) {
+        roost_dispatcher *dispatcher = CONTAINER_OF(untidy->next, roost_dispatcher, untidy);
+        binding_table_tidy(&dispatcher->interfaces, store);
+        for (const chain_link *link = NULL;
+             (link = chain_table_next(&dispatcher->generics, link));) {
+            binding_table_tidy(CONTAINER_OF(link, binding_table, link), store);
+        }
+    }
+}
+
 /* Its types have gone before it, and its stubs go with the domain's code. */
 static void dispose(code_store *store, belonging *self)
 {
@@ -225,6 +241,7 @@ static void dispose(code_store *store, belonging *self)
     chain_table_release(&dispatcher->generics, allocator);
     chain_table_release(&dispatcher->types, allocator);
     buffer_release(&dispatcher->virtual_stubs, allocator);
+    list_remove(&dispatcher->untidy);
     list_remove(&self->link);
     release(allocator, dispatcher, sizeof *dispatcher);
 }
@@ -282,6 +299,7 @@ roost_status roost_dispatcher_create(roost_domain *domain, const roost_dispatche
     }
     fresh->domain = domain;
     fresh->ownership.dispose = dispose;
+    list_init(&fresh->untidy);
     binding_table_init(&fresh->interfaces, fresh);
     binding_table_init(&fresh->words, fresh);
     chain_table_init(&fresh->generics);

@@ -28,6 +28,7 @@ struct roost_dispatcher {
     chain_table types;
     uint64_t generation;       /* counts roost_type_unbind */
     uint64_t stranger_unbound; /* the last generation that named an unknown type */
+    list_link untidy;          /* if it has forgotten a type since it was last tidied */
     belonging ownership;
 };
 
@@ -92,6 +93,9 @@ size_t dispatch_emit_words(emitter *out, const roost_dispatcher *dispatcher, boo
                            int32_t *offset);
 
 roost_status dispatch_check_slot(uint32_t slot);
+
+/* Frees the bindings of forgotten types. The lock is held, and no thread is in a stub. */
+void dispatchers_tidy(code_store *store);
 
 /* These make a dispatcher's stubs. */
 roost_status table_stub_create(roost_dispatcher *dispatcher);

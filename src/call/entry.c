@@ -7,25 +7,40 @@
 /* A longer chain of stubs is taken to be a cycle. */
 #define LONGEST_CHAIN 4096
 
+/* Returns its target. */
+static uintptr_t wake(stub *entry)
+{
+    code_store *store = stub_store(entry);
+    lock_acquire(&store->lock);
+    const uintptr_t target = holder_target(&entry->onward);
+    if (entry->is_idle) {
+        holder_bind(store, &entry->onward, target);
+    }
+    lock_release(&store->lock);
+    return target;
+}
+
 static roost_status resolve(invocation *call, uintptr_t *target)
 {
     stub *entry = call->origin;
     /* An answer that was begun before a roost_entry_bind may be out of date, and must not last. */
     const uint32_t generation = atomic_load(&entry->generation); /* pairs with the add there */
-    *target = roost_entry_target(entry);
+    *target = entry->is_evictable ? wake(entry) : roost_entry_target(entry);
     if (*target != 0) {
         return ROOST_OK;
     }
-    const roost_status status = entry->role.resolver(&call->shown, entry->role.user, target);
+    const roost_status status =
+        invocation_ask(call, entry->role.resolver, entry->role.user, target);
     if (status != ROOST_OK || *target == 0 || call->shown.transient) {
         return status;
     }
     code_store *store = invocation_store(call);
     lock_acquire(&store->lock);
     const uintptr_t earlier = holder_target(&entry->onward);
-    const bool binds = earlier == 0 && atomic_load(&entry->generation) == generation;
+    bool binds = earlier == 0 && atomic_load(&entry->generation) == generation;
     if (binds) {
         holder_bind(store, &entry->onward, *target);
+        binds = holder_target(&entry->onward) != 0; /* it may have been retired just now */
     }
     lock_release(&store->lock);
     if (binds) {
@@ -39,7 +54,7 @@ roost_status roost_entry_create(roost_domain *domain, const roost_entry_options 
                                 roost_entry **entry)
 {
     roost_entry_options given;
-    const roost_status status = OPTIONS_READ(roost_entry_options, &given, options);
+    roost_status status = OPTIONS_READ(roost_entry_options, &given, options);
     if (status != ROOST_OK) {
         return status;
     }
@@ -52,8 +67,14 @@ roost_status roost_entry_create(roost_domain *domain, const roost_entry_options 
                             given.method,
                             .role = {resolve, .resolver = given.resolver, .user = given.user},
                             .signature = given.signature,
-                            .window = given.window};
-    return stub_create(domain, &plan, entry);
+                            .window = given.window,
+                            .size = given.evictable ? sizeof(evictable_entry) : 0};
+    status = stub_create(domain, &plan, entry);
+    if (status == ROOST_OK && given.evictable) {
+        (*entry)->is_evictable = true;
+        list_init(&CONTAINER_OF(*entry, evictable_entry, own)->link); /* binding lists it */
+    }
+    return status;
 }
 
 static uintptr_t current_code(const roost_invocation *call)
@@ -123,29 +144,28 @@ roost_method roost_entry_method(const roost_entry *entry)
 
 uintptr_t roost_entry_target(const roost_entry *entry)
 {
-    /* Pairs with the store in holder.c. */
-    const uintptr_t target = atomic_load_explicit(&entry->cell.target, memory_order_acquire);
-    return target == entry->onward.fallback ? 0 : target;
+    return holder_target(&entry->onward);
 }
 
 roost_status roost_entry_bind(roost_entry *entry, uintptr_t target)
 {
     code_store *store = stub_store(entry);
     lock_acquire(&store->lock);
-    holder_bind(store, &entry->onward, target);
-    atomic_fetch_add(&entry->generation, 1); /* pairs with the first load in resolve */
-    const bool settled = holders_settle(store);
+    const roost_code *record = record_of(range_index_find(&store->index, target));
+    roost_status status;
+    if (record && record_is(record, MARK_RETIRED)) {
+        status = roost_fail(ROOST_ERROR_STALE, "the code at %#zx is retired", (size_t)target);
+    } else {
+        holder_bind(store, &entry->onward, target);
+        atomic_fetch_add(&entry->generation, 1); /* pairs with the first load in resolve */
+        status = holders_settle(store) ? ROOST_OK : fail_stuck_site();
+    }
     lock_release(&store->lock);
-    return settled
-               ? ROOST_OK
-               : fail(ROOST_ERROR_MEMORY,
-                      "cannot patch a call site: the system gave no pages for a copy of its code");
+    return status;
 }
 
-uintptr_t roost_body_behind(roost_runtime *runtime, uintptr_t address)
+static uintptr_t body_behind(const code_store *store, uintptr_t address)
 {
-    code_store *store = store_of(runtime);
-    lock_acquire(&store->lock);
     for (size_t steps = 0; address != 0; steps++) {
         const roost_code *record = record_of(range_index_find(&store->index, address));
         if (!record || !kind_is_own_stub(record_kind(record))) {
@@ -154,6 +174,19 @@ uintptr_t roost_body_behind(roost_runtime *runtime, uintptr_t address)
         const bool has_body = record_kind(record) != ROOST_CODE_CLASS && steps < LONGEST_CHAIN;
         address = has_body ? holder_target(&stub_of(record)->onward) : 0;
     }
-    lock_release(&store->lock);
     return address;
+}
+
+bool stub_leads_to(code_store *store, uintptr_t address, uintptr_t body)
+{
+    return body_behind(store, address) == body;
+}
+
+uintptr_t roost_body_behind(roost_runtime *runtime, uintptr_t address)
+{
+    code_store *store = store_of(runtime);
+    lock_acquire(&store->lock);
+    const uintptr_t body = body_behind(store, address);
+    lock_release(&store->lock);
+    return body;
 }

@@ -9,23 +9,39 @@ static holder *holder_at(const chain_link *link)
     return link ? CONTAINER_OF(link, holder, link) : NULL;
 }
 
-static holder *first_holder_of(code_store *store, const roost_code *record)
+holder *holder_first(code_store *store, const roost_code *record)
 {
     return holder_at(chain_first(&calls_of(store)->holders, (uintptr_t)record));
 }
 
+holder *holder_next(const holder *self)
+{
+    return holder_at(chain_next(&self->link));
+}
+
+/* It is a stub's. */
+static stub *stub_holding(const holder *self)
+{
+    return CONTAINER_OF(self, stub, onward);
+}
+
+/* Where an entry sends calls without its slow path, or zero. */
+static uintptr_t shortcut(const holder *self)
+{
+    return self->kind == HOLDER_ENTRY && !stub_holding(self)->is_idle ? holder_target(self) : 0;
+}
+
 static uintptr_t destination(const holder *self)
 {
-    const uintptr_t bound = holder_target(self);
-    const roost_code *record = (const roost_code *)self->link.key;
-    if (self->kind != HOLDER_ENTRY && record && record->range.start == bound &&
-        kind_is_own_stub(record_kind(record))) {
-        const holder *followed = &stub_of(record)->onward;
-        if (followed->kind == HOLDER_ENTRY && holder_target(followed) != 0) {
-            return holder_target(followed);
-        }
+    const roost_code *record = holder_record(self);
+    uintptr_t target = holder_target(self);
+    if (self->kind == HOLDER_ENTRY) {
+        target = shortcut(self);
+    } else if (record && record->range.start == target && kind_is_own_stub(record_kind(record)) &&
+               shortcut(&stub_of(record)->onward) != 0) {
+        target = shortcut(&stub_of(record)->onward);
     }
-    return bound != 0 ? bound : self->fallback;
+    return target != 0 ? target : self->fallback;
 }
 
 /* A site may drop itself here. */
@@ -34,7 +50,7 @@ static void write_place(code_store *store, holder *self)
     if (self->kind == HOLDER_BRANCH) {
         site_lead(store, self, destination(self));
     } else if (self->place != 0) {
-        /* Pairs with the load in roost_entry_target, and with those of machine code. */
+        /* Pairs with the loads of machine code. */
         atomic_store_explicit((_Atomic uintptr_t *)self->place, destination(self),
                               memory_order_release);
     }
@@ -45,26 +61,38 @@ void holders_expect(code_store *store, size_t count)
     chain_table_populate(&calls_of(store)->holders, count, &store->lock);
 }
 
+void holder_refresh(code_store *store, holder *self)
+{
+    write_place(store, self);
+    for (holder *follower =
+             self->kind == HOLDER_ENTRY ? holder_first(store, stub_holding(self)->record) : NULL;
+         follower;) {
+        holder *next = holder_next(follower);
+        write_place(store, follower);
+        follower = next;
+    }
+}
+
 void holder_bind(code_store *store, holder *self, uintptr_t target)
 {
     const roost_code *record =
         target != 0 ? record_of(range_index_find(&store->index, target)) : NULL;
+    if (record && record_is(record, MARK_RETIRED)) {
+        record = NULL;
+        target = 0;
+    }
     chain_remove(&self->link);
     atomic_store_explicit(&self->bound, target,
                           memory_order_release); /* pairs with holder_target */
     if (record) {
         chain_add(&calls_of(store)->holders, &self->link, (uintptr_t)record);
     }
-    write_place(store, self);
-    if (self->kind != HOLDER_ENTRY) {
-        return;
+    if (self->kind == HOLDER_ENTRY && target != 0 && stub_holding(self)->is_evictable) {
+        stub_holding(self)->is_idle = false;
+        list_move(&calls_of(store)->evictable,
+                  &CONTAINER_OF(self, evictable_entry, own.onward)->link);
     }
-    for (holder *follower = first_holder_of(store, CONTAINER_OF(self, stub, onward)->record);
-         follower;) {
-        holder *next = holder_at(chain_next(&follower->link));
-        write_place(store, follower);
-        follower = next;
-    }
+    holder_refresh(store, self);
 }
 
 void holder_drop(holder *self)
@@ -79,12 +107,47 @@ void holder_destroy(code_store *store, holder *self)
     calls_of(store)->holders.population--;
 }
 
-void holders_release(code_store *store, const roost_code *record)
+static bool lies_within(const code_store *store, const holder *self, const roost_domain *domain)
+{
+    if (!domain || self->kind == HOLDER_WORD) {
+        return false;
+    }
+    const roost_code *owner = self->kind == HOLDER_BRANCH
+                                  ? record_of(range_index_find(&store->index, self->place))
+                                  : stub_holding(self)->record;
+    return owner && roost_domain_sees(slab_of(owner)->domain, domain);
+}
+
+void holders_redirect(code_store *store, const roost_code *record, uintptr_t target)
+{
+    for (holder *self = holder_first(store, record); self;) {
+        holder *next = holder_next(self);
+        if (holder_target(self) == record->range.start) {
+            holder_bind(store, self, target);
+        }
+        self = next;
+    }
+}
+
+bool address_is_stale(code_store *store, uintptr_t address, roost_handle *handle)
+{
+    const roost_code *record = record_of(range_index_find(&store->index, address));
+    *handle = record ? roost_code_handle(record) : (roost_handle){0};
+    return record &&
+           (record_is(record, MARK_RETIRED) || (record_kind(record) == ROOST_CODE_WRAPPER &&
+                                                holder_target(&stub_of(record)->onward) == 0));
+}
+
+void holders_release(code_store *store, const roost_code *record, const roost_domain *spared)
 {
     /* Wrappers that have lost their targets, by links that they no longer need. */
     chain_link *useless = NULL;
     while (record) {
-        for (holder *self; (self = first_holder_of(store, record));) {
+        for (holder *self = holder_first(store, record), *next; self; self = next) {
+            next = holder_next(self);
+            if (lies_within(store, self, spared)) {
+                continue;
+            }
             holder_bind(store, self, 0);
             if (self->kind == HOLDER_STUB) {
                 self->link.next = useless;
@@ -93,7 +156,7 @@ void holders_release(code_store *store, const roost_code *record)
         }
         record = NULL;
         if (useless) {
-            stub *wrapper = CONTAINER_OF(holder_at(useless), stub, onward);
+            stub *wrapper = stub_holding(holder_at(useless));
             useless = useless->next;
             stub_uncache(store, wrapper); /* other code may take the address that its key names */
             record = wrapper->record;

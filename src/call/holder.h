@@ -33,11 +33,25 @@ static inline uintptr_t holder_target(const holder *self)
     return atomic_load_explicit(&self->bound, memory_order_acquire); /* pairs with holder_bind */
 }
 
+/* The record that it is bound to, or NULL. */
+static inline const roost_code *holder_record(const holder *self)
+{
+    return (const roost_code *)self->link.key;
+}
+
+/* Those that are bound to a record, one after another; or NULL. */
+holder *holder_first(code_store *store, const roost_code *record);
+holder *holder_next(const holder *self);
+
 /* Says that so many more holders exist. This may drop the lock meanwhile. */
 void holders_expect(code_store *store, size_t count);
 
-/* Zero unbinds. A change away from a body is complete after holders_settle. */
+/* Zero unbinds, and so does retired code. A change away from a body is complete after
+ * holders_settle. */
 void holder_bind(code_store *store, holder *self, uintptr_t target);
+
+/* Writes its place again, and those of an entry's followers. */
+void holder_refresh(code_store *store, holder *self);
 
 /* Unbinds it, but leaves its place alone. */
 void holder_drop(holder *self);
@@ -45,11 +59,25 @@ void holder_drop(holder *self);
 /* The same for one that ends. */
 void holder_destroy(code_store *store, holder *self);
 
-/* Unbinds all that lead to a record, also by way of wrappers. */
-void holders_release(code_store *store, const roost_code *record);
+/* Unbinds all that lead to a record, also by way of wrappers; but not the stubs and direct sites
+ * within `spared`, which may be NULL. */
+void holders_release(code_store *store, const roost_code *record, const roost_domain *spared);
+
+/* Binds those that lead to the start of a record to `target` instead. */
+void holders_redirect(code_store *store, const roost_code *record, uintptr_t target);
+
+/* Whether an address is in retired code, or in a wrapper that has lost its target. Gives its
+ * handle. */
+bool address_is_stale(code_store *store, uintptr_t address, roost_handle *handle);
 
 /* Finishes patching. Returns false if some site cannot be written. */
 bool holders_settle(code_store *store);
+
+static inline roost_status fail_stuck_site(void)
+{
+    return fail(ROOST_ERROR_MEMORY,
+                "cannot patch a call site: the system gave no pages for a copy of its code");
+}
 
 /* Takes the lock itself. */
 roost_status holders_verify(code_store *store);

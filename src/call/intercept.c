@@ -6,7 +6,7 @@
 
 #include <alloca.h>
 
-roost_status intercept(invocation *call, roost_interceptor body, void *user, uintptr_t *target)
+roost_status intercept_run(invocation *call, roost_interceptor body, void *user)
 {
     const size_t size = arch_vector_state_size();
     call->result_vectors = (uint8_t *)align_up((uintptr_t)alloca(size + VECTOR_STATE_ALIGNMENT),
@@ -19,9 +19,15 @@ roost_status intercept(invocation *call, roost_interceptor body, void *user, uin
             vector_results_clear(call->pending->vectors);
         }
         call->sets_errno = true;
-        *target = invocation_return(call);
     }
     call->result_vectors = NULL;
+    return status;
+}
+
+roost_status intercept(invocation *call, roost_interceptor body, void *user, uintptr_t *target)
+{
+    const roost_status status = intercept_run(call, body, user);
+    *target = status == ROOST_OK ? invocation_return(call) : 0;
     return status;
 }
 
@@ -51,8 +57,8 @@ void forward_run(invocation *call, forwarded_call *copy)
 roost_status roost_invocation_proceed(roost_invocation *call, uintptr_t target)
 {
     invocation *own = invocation_of(call);
-    if (!own->result_vectors) {
-        return fail(ROOST_ERROR_STATE, "only an interceptor can proceed");
+    if (!own->result_vectors || !call->signature) {
+        return fail(ROOST_ERROR_STATE, "only an intercepted call with a signature can proceed");
     }
     forwarded_call copy;
     copy.target = target != 0 ? target : holder_target(&own->origin->onward);

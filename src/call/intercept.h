@@ -5,7 +5,10 @@
 
 #include "call/invocation.h"
 
-/* A handler's work: runs `body`, and has the call return its results. */
+/* Runs `body`, and leaves its results in the pending call. */
+roost_status intercept_run(invocation *call, roost_interceptor body, void *user);
+
+/* A handler's work: the same, and has the call return them. */
 roost_status intercept(invocation *call, roost_interceptor body, void *user, uintptr_t *target);
 
 /* Makes the copy, which the caller may change and must give a target. No object may move until it

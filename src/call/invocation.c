@@ -35,6 +35,34 @@ static invocation describe(pending_call *pending, stub *origin)
     return (invocation){shown, pending, origin, NULL, false, false};
 }
 
+static bool is_stale(code_store *store, uintptr_t target, roost_handle *handle)
+{
+    if (counters_get(&store->counters, COUNTER_RETIRED) == 0) {
+        return false;
+    }
+    lock_acquire(&store->lock);
+    const bool stale = address_is_stale(store, target, handle);
+    lock_release(&store->lock);
+    return stale;
+}
+
+roost_status invocation_ask(invocation *call, roost_resolver resolver, void *user,
+                            uintptr_t *target)
+{
+    for (roost_handle last = {0}, answer;; last = answer) {
+        const roost_status status = resolver(&call->shown, user, target);
+        if (status != ROOST_OK || !is_stale(invocation_store(call), *target, &answer)) {
+            return status;
+        }
+        *target = 0;
+        if (answer.serial == last.serial) {
+            return roost_fail(ROOST_ERROR_STALE,
+                              "a resolver keeps answering with the retired code at %#zx",
+                              (size_t)answer.address);
+        }
+    }
+}
+
 uintptr_t invocation_fail(invocation *call, roost_status status)
 {
     const call_state *calls = calls_of(invocation_store(call));

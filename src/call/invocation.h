@@ -34,6 +34,12 @@ static inline invocation invocation_from_c(roost_code_kind kind, roost_domain *d
 /* Every stub's `resolve`. */
 uintptr_t invocation_run(pending_call *pending);
 
+/* Runs a resolver until it gives an answer that is not stale, or the same one again. Code that is
+ * retired after that may still take this call, because the thread reaches no safepoint before it
+ * does. */
+roost_status invocation_ask(invocation *call, roost_resolver resolver, void *user,
+                            uintptr_t *target);
+
 /* Tells the client of a failure, and returns the target that it gives, or zero. */
 uintptr_t invocation_fail(invocation *call, roost_status status);
 

@@ -167,7 +167,7 @@ static uintptr_t cache(roost_domain *domain, const stub_plan *plan, uint64_t key
     start(store, fresh, plan->target);
     const uintptr_t earlier = find(domain, plan, key);
     if (earlier != 0) {
-        store_retire_unit(store, fresh->record);
+        store_remove_unit(store, fresh->record);
         store_reclaim(store);
         return earlier;
     }
@@ -218,6 +218,9 @@ void stub_uncache(code_store *store, stub *self)
 void stub_forget(code_store *store, stub *self)
 {
     stub_uncache(store, self);
+    if (self->is_evictable) {
+        list_remove(&CONTAINER_OF(self, evictable_entry, own)->link);
+    }
     holder_destroy(store, &self->onward);
     counters_lower(&store->counters, counter_of(self), 1);
 }
@@ -229,7 +232,7 @@ void stub_destroy(stub *self)
     }
     code_store *store = stub_store(self);
     lock_acquire(&store->lock);
-    store_retire_unit(store, self->record);
+    store_remove_unit(store, self->record);
     store_reclaim(store);
     lock_release(&store->lock);
 }

@@ -50,7 +50,14 @@ struct roost_entry {
     const roost_code *record;
     _Atomic uint32_t generation; /* counts roost_entry_bind */
     bool is_cached;
+    bool is_evictable;
+    bool is_idle; /* it is bound, but calls take the slow path to show that it is in use */
 };
+
+typedef struct evictable_entry {
+    stub own;
+    list_link link;
+} evictable_entry;
 
 typedef enum stub_form {
     STUB_PLAIN,   /* its tail leads to its target, if it has one */
@@ -95,7 +102,8 @@ roost_status stub_obtain(roost_domain *domain, const stub_plan *plan, uintptr_t 
 /* NULL is ignored. */
 void stub_destroy(stub *self);
 
-/* The caller of these two holds the lock. */
+/* The caller of these three holds the lock. */
+bool stub_leads_to(code_store *store, uintptr_t address, uintptr_t body);
 void stub_forget(code_store *store, stub *self);
 void stub_uncache(code_store *store, stub *self);
 

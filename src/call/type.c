@@ -36,8 +36,9 @@ static void forget(code_store *store, belonging *self)
         }
     }
     for (const thunk *made = type->thunks; made; made = made->older) {
-        store_retire_unit(store, made->own.record);
+        store_remove_unit(store, made->own.record);
     }
+    list_move(&calls_of(store)->untidy, &dispatcher->untidy);
     chain_remove(&type->link);
     dispatcher->types.population--;
     list_remove(&self->link);

@@ -1,4 +1,5 @@
 /* Installing a builder's unit, and registering a client's range. */
+#include "builder/speculation.h"
 #include "code/reservation.h"
 #include "code/store.h"
 #include "code/unit.h"
@@ -11,7 +12,8 @@ static bool is_bare(const roost_builder *builder, const unit_layout *layout)
            draft->size == section_size(builder, ROOST_SECTION_INSTRUCTIONS) &&
            align_up(draft->size, ROOST_GRANULE) == layout->memory.code_size &&
            layout->memory.data_size == 0 && builder->tables.size == 0 && builder->pool.size == 0 &&
-           builder->notes.size == 0 && !builder->reservation;
+           builder->notes.size == 0 && !builder->reservation &&
+           (!builder->annotations.any || builder_assumption_count(builder) == 0);
 }
 
 static code_unit *make_unit(const roost_builder *builder, const unit_layout *layout,
@@ -23,7 +25,8 @@ static code_unit *make_unit(const roost_builder *builder, const unit_layout *lay
                               buffer_span(&builder->metadata.words),
                               buffer_span(&builder->pool),
                               .tables[TABLE_NOTES] = buffer_span(&builder->notes),
-                              .site_count = builder->site_count};
+                              .site_count = builder->site_count,
+                              .dependency_count = builder_assumption_count(builder)};
     byte_reader tables = reader_over(buffer_span(&builder->tables));
     for (unit_table table = 0; table <= TABLE_RELOCATIONS; table++) {
         const size_t size = table < TABLE_RELOCATIONS ? builder->table_sizes[table] : tables.left;
@@ -32,6 +35,7 @@ static code_unit *make_unit(const roost_builder *builder, const unit_layout *lay
     code_unit *unit = unit_create(builder->allocator, block, &contents);
     if (unit) {
         unit->reservation = builder->reservation;
+        unit->detours = layout->detour_offset;
         memcpy(unit->section_offsets, layout->offsets, sizeof unit->section_offsets);
         for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
             unit->section_sizes[section] = section_size(builder, section);
@@ -52,6 +56,7 @@ static inline roost_status publish(roost_builder *builder, const unit_layout *la
         if (!published->unit) {
             return fail_memory();
         }
+        published->builder = builder;
     }
     published->drafts = BUFFER_ITEMS(record_draft, &builder->drafts);
     published->draft_count = BUFFER_COUNT(record_draft, &builder->drafts);
@@ -151,6 +156,9 @@ roost_status roost_builder_commit(roost_builder *builder, roost_domain *domain,
     builder->table_sizes[TABLE_FRAMES] = builder->tables.size;
     if (status == ROOST_OK && builder->annotations.any) {
         status = layout_write_annotations(builder, &layout);
+        if (status == ROOST_OK && builder_snapshot_count(builder) != 0) {
+            status = roost_deoptimiser(builder->runtime, &builder->deoptimiser);
+        }
     }
     if (status == ROOST_OK) {
         status = builder->reservation ? install_in_reservation(builder, domain, &layout)

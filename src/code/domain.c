@@ -8,16 +8,16 @@ static size_t footprint(const char *name)
     return sizeof(roost_domain) + strlen(name) + 1;
 }
 
-static void reclaim(code_store *store, retiree *self)
+static void reclaim(code_store *store, leftover *self)
 {
-    roost_domain *domain = CONTAINER_OF(self, roost_domain, retirement);
+    roost_domain *domain = CONTAINER_OF(self, roost_domain, removal);
     slabs_destroy(&domain->slabs, &store->lock.allocator);
     release(&store->lock.allocator, domain, footprint(domain->name));
 }
 
 void domain_init(roost_domain *domain, code_store *store, roost_domain *parent, const char *name)
 {
-    *domain = (roost_domain){store, parent, name, .retirement.reclaim = reclaim};
+    *domain = (roost_domain){store, parent, name, .removal.reclaim = reclaim};
     list_init(&domain->sibling);
     list_init(&domain->children);
     list_init(&domain->reservations);
@@ -57,23 +57,36 @@ roost_domain *domain_next(roost_domain *top, const roost_domain *previous)
     return next;
 }
 
-static void retire_contents(roost_domain *domain)
+const roost_code *domain_next_record(roost_domain *top, const roost_code *previous)
+{
+    const record_slab *slab = previous ? slab_of(previous) : NULL;
+    const roost_domain *domain = slab ? slab->domain : domain_next(top, NULL);
+    uint64_t rest = slab ? slab->live & ~low_bits(previous->slot + 1U) : 0;
+    while (rest == 0 && domain) {
+        slab = slabs_next(&domain->slabs, slab);
+        rest = slab ? slab->live : 0;
+        domain = slab ? domain : domain_next(top, domain);
+    }
+    return rest != 0 ? &slab->records[lowest_bit(rest)] : NULL;
+}
+
+static void remove_contents(roost_domain *domain)
 {
     method_table_destroy(&domain->methods, &domain->store->lock.allocator);
     for (record_slab *slab = NULL; (slab = slabs_next(&domain->slabs, slab));) {
         while (slab->live != 0) {
-            store_retire_unit(domain->store, &slab->records[lowest_bit(slab->live)]);
+            store_remove_unit(domain->store, &slab->records[lowest_bit(slab->live)]);
         }
     }
     while (!list_is_empty(&domain->reservations)) {
-        reservation_retire(CONTAINER_OF(domain->reservations.next, roost_reservation, link));
+        reservation_remove(CONTAINER_OF(domain->reservations.next, roost_reservation, link));
     }
 }
 
-static void retire_domain(roost_domain *domain)
+static void unlink_domain(roost_domain *domain)
 {
     list_remove(&domain->sibling);
-    store_retire_other(domain->store, &domain->retirement);
+    store_remove_other(domain->store, &domain->removal);
 }
 
 static void dispose_belongings(roost_domain *domain)
@@ -91,11 +104,17 @@ void domain_empty(roost_domain *domain)
     }
     for (roost_domain *inner = domain_next(domain, NULL); inner != domain;) {
         roost_domain *next = domain_next(domain, inner);
-        retire_contents(inner);
-        retire_domain(inner);
+        remove_contents(inner);
+        unlink_domain(inner);
         inner = next;
     }
-    retire_contents(domain);
+    remove_contents(domain);
+}
+
+void domain_remove(roost_domain *domain)
+{
+    domain_empty(domain);
+    unlink_domain(domain);
 }
 
 void roost_domain_destroy(roost_domain *domain)
@@ -105,8 +124,7 @@ void roost_domain_destroy(roost_domain *domain)
     }
     code_store *store = domain->store;
     lock_acquire(&store->lock);
-    domain_empty(domain);
-    retire_domain(domain);
+    domain_remove(domain);
     store_reclaim(store);
     lock_release(&store->lock);
 }

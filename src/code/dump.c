@@ -38,6 +38,29 @@ static roost_position position_after(const roost_code *code, uintptr_t address)
     return (roost_position){before.section, before.offset + 1};
 }
 
+static void list_snapshot(listing *out, const roost_code *record, uintptr_t return_address)
+{
+    roost_snapshot_frame frame;
+    for (size_t depth = 0; roost_code_snapshot(record, return_address, depth, &frame); depth++) {
+        listing_snapshot_frame(out, position_after(record, return_address), &frame);
+        for (size_t i = 0; i < frame.value_count; i++) {
+            const roost_value value = roost_snapshot_value(&frame, i);
+            listing_value(out, &value);
+        }
+    }
+}
+
+static void list_inlinings(listing *out, const code_unit *unit)
+{
+    bit_table table;
+    const uint32_t count =
+        inline_table_open(&table, unit_table_bytes(unit, TABLE_INLININGS)) ? table.rows : 0;
+    for (roost_inlining number = 1; number <= count; number++) {
+        const inline_row row = inline_table_row(&table, number);
+        listing_inlining(out, number, &row, unit_pool(unit));
+    }
+}
+
 static void list_safepoints(listing *out, const roost_code *record)
 {
     roost_safepoint site;
@@ -49,6 +72,9 @@ static void list_safepoints(listing *out, const roost_code *record)
         for (size_t j = 0; j < site.root_count; j++) {
             const roost_root root = roost_safepoint_root(&site, j);
             listing_root(out, &root);
+        }
+        if (site.fault_kind == 0) {
+            list_snapshot(out, record, site.pc);
         }
     }
 }
@@ -142,13 +168,14 @@ roost_status roost_code_dump(const roost_code *code, const roost_dump_options *o
         const roost_code *record = unit ? unit->details[i].record : code;
         if (record_kind(record) == ROOST_CODE_VENEER) {
             veneers = record;
-        } else {
+        } else if (record_kind(record) != ROOST_CODE_DETOUR) {
             list_record(&out, record);
             list_safepoints(&out, record);
         }
     }
     if (unit) {
         list_relocations(&out, code);
+        list_inlinings(&out, unit);
         list_origins(&out, code, unit);
         list_clauses(&out, code, unit);
         listing_notes(&out, unit_table_bytes(unit, TABLE_NOTES));

@@ -11,7 +11,7 @@ void embedded_remove(code_unit *unit);
 
 /* The rest take the lock themselves, and are called inside a read section. */
 
-/* The unit after `previous`, which may have been retired meanwhile; or NULL. Pass NULL to start. */
+/* The unit after `previous`, which may have been removed meanwhile; or NULL. Pass NULL to start. */
 code_unit *embedded_next(code_store *store, const code_unit *previous);
 
 /* Writes a unit's table of objects into its fields again. Nothing may run it until the rewriting is

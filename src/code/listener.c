@@ -9,12 +9,12 @@ struct roost_listener {
     _Atomic(roost_listener *) next; /* stays when it is removed, for readers that stand in it */
     roost_listener_options options;
     code_store *store;
-    retiree retirement;
+    leftover removal;
 };
 
-static void reclaim(code_store *store, retiree *self)
+static void reclaim(code_store *store, leftover *self)
 {
-    release(&store->lock.allocator, CONTAINER_OF(self, roost_listener, retirement),
+    release(&store->lock.allocator, CONTAINER_OF(self, roost_listener, removal),
             sizeof(roost_listener));
 }
 
@@ -42,7 +42,7 @@ roost_status roost_listener_add(roost_runtime *runtime, const roost_listener_opt
     if (!fresh) {
         return fail_memory();
     }
-    *fresh = (roost_listener){.options = given, .store = store, .retirement.reclaim = reclaim};
+    *fresh = (roost_listener){.options = given, .store = store, .removal.reclaim = reclaim};
     lock_acquire(&store->lock);
     atomic_store(link_to(store, NULL), fresh);
     lock_release(&store->lock);
@@ -50,10 +50,10 @@ roost_status roost_listener_add(roost_runtime *runtime, const roost_listener_opt
     return ROOST_OK;
 }
 
-static void retire(roost_listener *listener)
+static void unlist(roost_listener *listener)
 {
     atomic_store(link_to(listener->store, listener), atomic_load(&listener->next));
-    store_retire_other(listener->store, &listener->retirement);
+    store_remove_other(listener->store, &listener->removal);
 }
 
 void roost_listener_remove(roost_listener *listener)
@@ -63,15 +63,38 @@ void roost_listener_remove(roost_listener *listener)
     }
     code_store *store = listener->store;
     lock_acquire(&store->lock);
-    retire(listener);
+    unlist(listener);
     store_reclaim(store);
     lock_release(&store->lock);
 }
 
-void listeners_retire(code_store *store)
+void listeners_remove(code_store *store)
 {
     while (atomic_load(&store->listeners)) {
-        retire(atomic_load(&store->listeners));
+        unlist(atomic_load(&store->listeners));
+    }
+}
+
+static const roost_listener *next_listener(code_store *store, const roost_listener *previous)
+{
+    return atomic_load(previous ? &previous->next : &store->listeners);
+}
+
+void listeners_tell_reclaimed(code_store *store, const roost_code *code)
+{
+    for (const roost_listener *listener = NULL; (listener = next_listener(store, listener));) {
+        if (listener->options.reclaimed) {
+            listener->options.reclaimed(listener->options.user, code);
+        }
+    }
+}
+
+void listeners_tell_unloaded(code_store *store, const roost_domain *domain)
+{
+    for (const roost_listener *listener = NULL; (listener = next_listener(store, listener));) {
+        if (listener->options.unloaded) {
+            listener->options.unloaded(listener->options.user, domain);
+        }
     }
 }
 
@@ -82,8 +105,7 @@ void listeners_tell_resolved(code_store *store, const roost_invocation *call, ui
     }
     roost_reader reader;
     roost_read_begin(call->runtime, &reader);
-    for (const roost_listener *listener = atomic_load(&store->listeners); listener;
-         listener = atomic_load(&listener->next)) {
+    for (const roost_listener *listener = NULL; (listener = next_listener(store, listener));) {
         if (listener->options.resolved) {
             listener->options.resolved(listener->options.user, call, target);
         }

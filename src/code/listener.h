@@ -8,7 +8,11 @@
 
 void listeners_tell_resolved(code_store *store, const roost_invocation *call, uintptr_t target);
 
+/* The caller of these two is in a read section. */
+void listeners_tell_reclaimed(code_store *store, const roost_code *code);
+void listeners_tell_unloaded(code_store *store, const roost_domain *domain);
+
 /* Removes them all. The lock is held. */
-void listeners_retire(code_store *store);
+void listeners_remove(code_store *store);
 
 #endif

@@ -65,7 +65,7 @@ static roost_status prepare(code_store *store, const publication *published)
             return fail_memory();
         }
     }
-    return ROOST_OK;
+    return published->builder ? store->hooks->admit(store, published) : ROOST_OK;
 }
 
 static void abandon(code_store *store, const publication *published)
@@ -181,6 +181,9 @@ static roost_status publish_locked(code_store *store, publication *published)
     }
     link_records(store, published);
     take_ownership(store, published);
+    if (published->builder) {
+        store->hooks->adopt(store, published);
+    }
     if (published->unit && published->unit->site_count != 0) {
         store->hooks->link_sites(store, published->unit);
     }
@@ -191,7 +194,7 @@ roost_status store_publish(publication *published)
 {
     code_store *store = published->domain->store;
     lock_acquire(&store->lock);
-    if (UNLIKELY(store_has_retired(store))) {
+    if (UNLIKELY(store_has_removed(store))) {
         store_reclaim(store);
     }
     roost_status status = published->request

@@ -4,7 +4,8 @@
  * needs nothing more, and is called bare. Any other has details, which lie in one block with the
  * rest of its unit:
  *
- *     code_unit | details of each record | embedded values | pool | each unit_table | sites */
+ *     code_unit | details of each record | embedded values | pool | each unit_table | dependencies
+ * | sites */
 #ifndef ROOST_CODE_RECORD_H
 #define ROOST_CODE_RECORD_H
 
@@ -39,6 +40,8 @@ struct code_unit {
     uint32_t metadata_count;
     uint32_t pool_size;
     uint32_t site_count;
+    uint32_t dependency_count;
+    uint32_t detours;                       /* their offset in the code */
     uint32_t table_starts[TABLE_COUNT + 1]; /* after the pool */
     bool has_stale_objects;                 /* its fields are behind its table */
     bool embeds_exception; /* its one object is an exception, in the form that those have */
@@ -77,6 +80,17 @@ static inline const code_details *record_details(const roost_code *record)
 static inline code_unit *record_unit(const roost_code *record)
 {
     return record_details(record) ? record_details(record)->unit : NULL;
+}
+
+/* The records of the unit that `record` is in. */
+static inline size_t unit_record_count(const roost_code *record)
+{
+    return record_details(record) ? record_unit(record)->record_count : 1;
+}
+
+static inline const roost_code *unit_record(const roost_code *record, size_t index)
+{
+    return record_details(record) ? record_unit(record)->details[index].record : record;
 }
 
 static inline roost_code *record_of(const indexed_range *range)
@@ -140,12 +154,18 @@ static inline byte_span unit_table_bytes(const code_unit *unit, unit_table table
                        unit->table_starts[table + 1] - unit->table_starts[table]};
 }
 
-/* Room for what call/ knows of each declared site. */
+/* Room for what call/ knows of each declared site, and life/ of each assumption. */
 #define UNIT_SITE_SIZE 56
+#define UNIT_DEPENDENCY_SIZE 24
 
 static inline uintptr_t unit_sites(const code_unit *unit)
 {
     return (uintptr_t)unit + unit->footprint - (size_t)unit->site_count * UNIT_SITE_SIZE;
+}
+
+static inline uintptr_t unit_dependencies(const code_unit *unit)
+{
+    return unit_sites(unit) - (size_t)unit->dependency_count * UNIT_DEPENDENCY_SIZE;
 }
 
 /* The frame tables from this record's on. It has one. */

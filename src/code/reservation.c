@@ -46,9 +46,9 @@ static roost_status read_request(const roost_reservation_options *options, heap_
     return status;
 }
 
-static void reclaim(code_store *store, retiree *self)
+static void reclaim(code_store *store, leftover *self)
 {
-    roost_reservation *reservation = CONTAINER_OF(self, roost_reservation, retirement);
+    roost_reservation *reservation = CONTAINER_OF(self, roost_reservation, removal);
     store_give_back_locked(store, reservation->block);
     release(&store->lock.allocator, reservation, footprint(reservation->block.code_size));
 }
@@ -67,7 +67,7 @@ roost_status roost_reserve(roost_domain *domain, const roost_reservation_options
         return fail_memory();
     }
     fresh->domain = domain;
-    fresh->retirement.reclaim = reclaim;
+    fresh->removal.reclaim = reclaim;
 
     lock_acquire(&store->lock);
     store_reclaim(store);
@@ -82,10 +82,10 @@ roost_status roost_reserve(roost_domain *domain, const roost_reservation_options
     return status;
 }
 
-void reservation_retire(roost_reservation *reservation)
+void reservation_remove(roost_reservation *reservation)
 {
     list_remove(&reservation->link);
-    store_retire_other(reservation->domain->store, &reservation->retirement);
+    store_remove_other(reservation->domain->store, &reservation->removal);
 }
 
 roost_status roost_reservation_release(roost_reservation *reservation)
@@ -94,7 +94,7 @@ roost_status roost_reservation_release(roost_reservation *reservation)
     lock_acquire(&store->lock);
     const size_t live_units = reservation->live_units;
     if (live_units == 0) {
-        reservation_retire(reservation);
+        reservation_remove(reservation);
         store_reclaim(store);
     }
     lock_release(&store->lock);
@@ -184,7 +184,7 @@ void reservation_occupy(roost_reservation *reservation, heap_block block)
 void reservation_vacate(roost_reservation *reservation, heap_block block)
 {
     mark(reservation, block, false);
-    /* One that has been retired is about to be erased whole. */
+    /* One that has been removed is about to be erased whole. */
     if (!list_is_empty(&reservation->link)) {
         heap_erase(&reservation->domain->store->heap, block.code, block.code_size);
     }

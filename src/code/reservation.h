@@ -8,7 +8,7 @@
 
 struct roost_reservation {
     list_link link; /* in its domain */
-    retiree retirement;
+    leftover removal;
     roost_domain *domain;
     heap_block block;
     size_t live_units;
@@ -23,6 +23,6 @@ roost_status reservation_check_fit(const roost_reservation *reservation, const r
 roost_status reservation_check_free(const roost_reservation *reservation, heap_block block);
 void reservation_occupy(roost_reservation *reservation, heap_block block);
 void reservation_vacate(roost_reservation *reservation, heap_block block);
-void reservation_retire(roost_reservation *reservation);
+void reservation_remove(roost_reservation *reservation);
 
 #endif

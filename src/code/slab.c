@@ -60,10 +60,24 @@ void slabs_give_back(slab_set *slabs, const roost_allocator *allocator, record_s
                      uint64_t slots)
 {
     slab->free |= slots;
+    for (record_mark mark = 0; mark < MARK_COUNT; mark++) {
+        slab->marks[mark] &= ~slots;
+    }
     list_remove(&slab->link);
     if (slab->free == UINT64_MAX && !list_is_empty(&slabs->open)) {
         release(allocator, slab, sizeof *slab);
     } else {
         list_append(&slabs->open, &slab->link);
     }
+}
+
+bool unit_mark(const roost_code *record, record_mark mark)
+{
+    if (record_is(record, mark)) {
+        return false;
+    }
+    for (size_t i = 0; i < unit_record_count(record); i++) {
+        record_set_mark(unit_record(record, i), mark);
+    }
+    return true;
 }

@@ -1,6 +1,6 @@
 /* Where records live. A slab holds 64 of one domain's, and each slot is in one of its masks:
  *
- *     free --take--> live --retire--> retired[phase] --give back--> free
+ *     free --take--> live --remove--> removed[phase] --give back--> free
  *
  * So the slabs are also the list of a domain's code and the queue of what awaits reclaiming, and
  * neither costs a record a link. The caller holds the runtime's lock. */
@@ -12,14 +12,27 @@
 
 #define SLAB_SLOTS (1 << RECORD_SLOT_BITS)
 
+/* What life/ notes of a record. All but the last are the same for a whole unit. */
+typedef enum record_mark {
+    MARK_RETIRED,
+    MARK_INVALID,
+    MARK_EXPOSED,
+    MARK_REACHED,
+    MARK_REFERRING, /* the first of a unit whose relocations may lead to other code */
+    MARK_COUNT
+} record_mark;
+
 typedef struct record_slab {
     list_link link;
     roost_domain *domain;
     uint64_t free;
     uint64_t live;
-    uint64_t retired[2];
-    struct record_slab *next_retired[2];
-    uint64_t era; /* the high half of the serial of every record in it */
+    uint64_t removed[2];
+    struct record_slab *next_removed[2];
+    uint64_t era;               /* the high half of the serial of every record in it */
+    uint64_t marks[MARK_COUNT]; /* clear in free slots */
+    uint64_t visited;           /* these two are a reclamation's own */
+    struct record_slab *next_harvested;
     roost_code records[SLAB_SLOTS];
     record_annex annexes[SLAB_SLOTS];
 } record_slab;
@@ -38,6 +51,19 @@ static inline record_slab *slab_of(const roost_code *record)
 {
     return CONTAINER_OF(record - record->slot, record_slab, records);
 }
+
+static inline bool record_is(const roost_code *record, record_mark mark)
+{
+    return slab_of(record)->marks[mark] >> record->slot & 1;
+}
+
+static inline void record_set_mark(const roost_code *record, record_mark mark)
+{
+    slab_of(record)->marks[mark] |= UINT64_C(1) << record->slot;
+}
+
+/* Marks every record of its unit. Returns false if they were marked already. */
+bool unit_mark(const roost_code *record, record_mark mark);
 
 static inline uint64_t record_serial(const roost_code *record)
 {

@@ -22,7 +22,7 @@ void store_destroy(code_store *store)
     lock_acquire(&store->lock);
     heap_abandon(&store->heap);
     domain_empty(&store->root);
-    listeners_retire(store);
+    listeners_remove(store);
     store_reclaim(store);
     slabs_destroy(&store->root.slabs, allocator);
     modules_destroy(&store->modules, allocator);

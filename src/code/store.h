@@ -8,7 +8,7 @@
  *
  * Code with nothing to relocate skips the middle step, and takes the lock once.
  *
- * It leaves in two. Retiring unlinks it and queues it for the current phase of read sections;
+ * It leaves in two. Removing unlinks it and queues it for the current phase of read sections;
  * reclaiming frees it when that phase comes round again. Neither needs memory. */
 #ifndef ROOST_CODE_STORE_H
 #define ROOST_CODE_STORE_H
@@ -23,15 +23,15 @@
 
 typedef struct code_store code_store;
 
-/* Something other than a record that must outlast the records retired before it. */
-typedef struct retiree {
-    struct retiree *next;
-    void (*reclaim)(code_store *store, struct retiree *self);
-} retiree;
+/* Something other than a record that must outlast the records removed before it. */
+typedef struct leftover {
+    struct leftover *next;
+    void (*reclaim)(code_store *store, struct leftover *self);
+} leftover;
 
 typedef struct limbo {
     record_slab *slabs;
-    retiree *others;
+    leftover *others;
 } limbo;
 
 /* Something other than code that ends with its domain, before any code does. The latest goes first.
@@ -41,13 +41,19 @@ typedef struct belonging {
     void (*dispose)(code_store *store, struct belonging *self);
 } belonging;
 
-/* What call/ must hear of. These run under the lock. */
+typedef struct publication publication;
+
+/* What call/ and life/ must hear of. These run under the lock. */
 typedef struct store_hooks {
+    /* A builder's unit is about to be published, unless this refuses; and it has been. The lock is
+     * not dropped in between. */
+    roost_status (*admit)(code_store *store, const publication *published);
+    void (*adopt)(code_store *store, const publication *published);
     /* A unit with sites has been published. This may drop the lock meanwhile. */
     void (*link_sites)(code_store *store, code_unit *unit);
     /* A record is about to be unlinked. Those of a unit come in their order. */
-    void (*retire)(code_store *store, const roost_code *record);
-    /* Returns false while some site may still lead to retired code. */
+    void (*remove)(code_store *store, const roost_code *record);
+    /* Returns false while some site may still lead to removed code. */
     bool (*settle)(code_store *store);
 } store_hooks;
 
@@ -61,7 +67,12 @@ struct roost_domain {
     list_link belongings;
     slab_set slabs;
     method_table methods;
-    retiree retirement;
+    leftover removal;
+
+    /* For life/. */
+    bool is_retired;
+    bool is_reached;
+    roost_domain *next_harvested;
 };
 
 typedef struct module_table {
@@ -84,7 +95,7 @@ struct code_store {
     _Atomic(roost_listener *) listeners;
     roost_domain root;
     list_link embedding; /* see embedded.h */
-    limbo retired[2];
+    limbo removed[2];
     uint64_t advances;  /* from one phase to the other */
     uint64_t serial;    /* of the last unit */
     size_t registered;  /* ranges of the client's in the index */
@@ -108,19 +119,20 @@ roost_status store_take(code_store *store, const heap_request *request, heap_blo
 /* Undoes store_take, for a block that was not published. */
 void store_give_back(code_store *store, heap_block block);
 
-typedef struct publication {
+struct publication {
     roost_domain *domain;
-    heap_block block;            /* from store_take, or in a reservation, or the client's range */
-    const heap_request *request; /* if not NULL, the block is yet to be taken */
-    const uint8_t *bytes;        /* the block's code; NULL for a client's range */
-    code_unit *unit;             /* NULL for a bare record */
+    heap_block block;             /* from store_take, or in a reservation, or the client's range */
+    const heap_request *request;  /* if not NULL, the block is yet to be taken */
+    const uint8_t *bytes;         /* the block's code; NULL for a client's range */
+    code_unit *unit;              /* NULL for a bare record */
+    const roost_builder *builder; /* if the unit comes from one */
     const record_draft *drafts;
     size_t draft_count;
 
     /* Results. */
     uint64_t serial;
     const roost_code *first;
-} publication;
+};
 
 /* If this succeeds, the store owns the block and the unit. */
 roost_status store_publish(publication *published);
@@ -151,28 +163,34 @@ static inline void store_note_change(code_store *store)
                           memory_order_release);
 }
 
-/* Retires every record of this one's unit. */
-void store_retire_unit(code_store *store, const roost_code *record);
+/* Removes every record of this one's unit. */
+void store_remove_unit(code_store *store, const roost_code *record);
 
-void store_retire_other(code_store *store, retiree *other);
+void store_remove_other(code_store *store, leftover *other);
 
 /* Frees what no reader can still hold. */
 void store_reclaim(code_store *store);
 
-static inline bool store_has_retired(const code_store *store)
+static inline bool store_has_removed(const code_store *store)
 {
-    return store->retired[0].slabs || store->retired[0].others || store->retired[1].slabs ||
-           store->retired[1].others;
+    return store->removed[0].slabs || store->removed[0].others || store->removed[1].slabs ||
+           store->removed[1].others;
 }
 
 /* The domain after `previous` in a walk of `top` and its descendants, children first; or NULL. Pass
  * NULL to start. */
 roost_domain *domain_next(roost_domain *top, const roost_domain *previous);
 
+/* The same for the live records of those domains. */
+const roost_code *domain_next_record(roost_domain *top, const roost_code *previous);
+
 void domain_init(roost_domain *domain, code_store *store, roost_domain *parent, const char *name);
 
-/* Retires everything in a domain, and its descendants altogether. */
+/* Removes everything in a domain, and its descendants altogether. */
 void domain_empty(roost_domain *domain);
+
+/* The same, and the domain too. */
+void domain_remove(roost_domain *domain);
 
 static inline size_t module_count(const module_table *table)
 {

@@ -23,8 +23,9 @@ code_unit *unit_create(const roost_allocator *allocator, heap_block block,
     for (size_t i = 0; i < TABLE_COUNT; i++) {
         footprint += contents->tables[i].size;
     }
-    if (contents->site_count != 0) {
-        footprint = align_up(footprint, sizeof(uint64_t)) + contents->site_count * UNIT_SITE_SIZE;
+    if (contents->site_count != 0 || contents->dependency_count != 0) {
+        footprint = align_up(footprint, sizeof(uint64_t)) + contents->site_count * UNIT_SITE_SIZE +
+                    contents->dependency_count * UNIT_DEPENDENCY_SIZE;
     }
     code_unit *unit = allocate(allocator, footprint);
     if (!unit) {
@@ -38,7 +39,8 @@ code_unit *unit_create(const roost_allocator *allocator, heap_block block,
                         .object_count = (uint32_t)(contents->objects.size / sizeof(uintptr_t)),
                         .metadata_count = (uint32_t)(contents->metadata.size / sizeof(uintptr_t)),
                         .pool_size = (uint32_t)pool.size,
-                        .site_count = (uint32_t)contents->site_count};
+                        .site_count = (uint32_t)contents->site_count,
+                        .dependency_count = (uint32_t)contents->dependency_count};
     for (size_t i = 0; i < contents->draft_count; i++) {
         const record_draft *draft = &contents->drafts[i];
         unit->details[i] = (code_details){unit,

@@ -13,6 +13,7 @@ typedef struct unit_contents {
     byte_span pool;                /* may be empty */
     byte_span tables[TABLE_COUNT]; /* under 4 GiB in all */
     size_t site_count;
+    size_t dependency_count;
 } unit_contents;
 
 /* Returns NULL for lack of memory. Until the caller says otherwise, all of the block's code is

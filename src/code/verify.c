@@ -4,10 +4,12 @@
 #include "code/store.h"
 #include "meta/clause_table.h"
 #include "meta/frame_table.h"
+#include "meta/inline_table.h"
 #include "meta/notes.h"
 #include "meta/origin_table.h"
 #include "meta/relocation_stream.h"
 #include "meta/safepoint_table.h"
+#include "meta/snapshot_table.h"
 
 /* What the domains' records add up to. */
 typedef struct totals {
@@ -53,8 +55,15 @@ static bool field_is_intact(const code_unit *unit, const roost_relocation *reloc
 static const char *fault_in_unit(const code_unit *unit)
 {
     const size_t size = unit->block.code_size;
+    uint32_t inlinings;
+    if (!inline_table_verify(unit_table_bytes(unit, TABLE_INLININGS), unit_pool(unit),
+                             &inlinings) ||
+        !snapshot_table_verify(unit_table_bytes(unit, TABLE_SNAPSHOTS), size)) {
+        return "has damaged inlined copies or snapshots";
+    }
     if (!safepoint_table_verify(unit_table_bytes(unit, TABLE_SAFEPOINTS), size) ||
-        !origin_table_verify(unit_table_bytes(unit, TABLE_ORIGINS), size, unit_pool(unit)) ||
+        !origin_table_verify(unit_table_bytes(unit, TABLE_ORIGINS), size, unit_pool(unit),
+                             inlinings) ||
         !clause_table_verify(unit_table_bytes(unit, TABLE_CLAUSES), size, unit->metadata_count)) {
         return "has damaged safepoints, origins or clauses";
     }
@@ -140,7 +149,7 @@ static roost_status verify_domain(const roost_domain *domain, totals *sum)
     roost_status status = ROOST_OK;
     for (const record_slab *slab = NULL; (slab = slabs_next(&domain->slabs, slab));) {
         if (slab->domain != domain ||
-            (slab->free ^ slab->live ^ slab->retired[0] ^ slab->retired[1]) != UINT64_MAX) {
+            (slab->free ^ slab->live ^ slab->removed[0] ^ slab->removed[1]) != UINT64_MAX) {
             return roost_fail(ROOST_ERROR_CORRUPT, "the domain '%s' has lost track of a record",
                               domain->name);
         }

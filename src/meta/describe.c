@@ -133,6 +133,24 @@ void describe_root(line *out, const roost_root *root)
     }
 }
 
+void describe_value(line *out, const roost_value *value)
+{
+    if (value->kind == ROOST_VALUE_DEAD) {
+        line_add(out, "dead");
+    } else if (value->kind == ROOST_VALUE_CONSTANT) {
+        line_add(out, "%#" PRIx64, value->constant);
+    } else {
+        line_add(out, "%s", value->kind == ROOST_VALUE_ADDRESS ? "&" : "");
+        add_root_place(out, value->place);
+    }
+    if (value->size != sizeof(uint64_t)) {
+        line_add(out, " in %" PRIu32 " bytes", value->size);
+    }
+    if (value->type != 0) {
+        line_add(out, " of type %" PRIu32, value->type);
+    }
+}
+
 void describe_clause(line *out, roost_clause_kind kind, uintptr_t type, uint32_t selector)
 {
     static const char *const kinds[] = {"catch", "filter", "finally", "fault"};

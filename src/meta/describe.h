@@ -4,6 +4,7 @@
 
 #include <roost/exception.h>
 #include <roost/frame.h>
+#include <roost/snapshot.h>
 #include <roost/unit.h>
 
 /* One line. What does not fit is cut off. Set `size` to zero to start. */
@@ -21,6 +22,8 @@ void describe_frame_row(line *out, const roost_frame_row *row);
 void describe_relocation(line *out, roost_field field, roost_target target, bool installed);
 
 void describe_root(line *out, const roost_root *root);
+
+void describe_value(line *out, const roost_value *value);
 
 /* Its kind, type and selector, but no addresses. */
 void describe_clause(line *out, roost_clause_kind kind, uintptr_t type, uint32_t selector);

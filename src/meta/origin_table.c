@@ -18,7 +18,7 @@ origin_row origin_table_row(const bit_table *table, uint32_t index)
     return row;
 }
 
-bool origin_table_verify(byte_span bytes, size_t size, byte_span pool)
+bool origin_table_verify(byte_span bytes, size_t size, byte_span pool, uint32_t inlinings)
 {
     bit_table table;
     if (!origin_table_open(&table, bytes)) {
@@ -26,7 +26,8 @@ bool origin_table_verify(byte_span bytes, size_t size, byte_span pool)
     }
     bool sound = bit_table_ascends(&table, ORIGIN_START, size);
     for (uint32_t row = 0; sound && row < table.rows; row++) {
-        sound = description_verify(pool, bit_table_get(&table, row, ORIGIN_FILE), 0);
+        sound = description_verify(pool, bit_table_get(&table, row, ORIGIN_FILE), 0) &&
+                bit_table_get(&table, row, ORIGIN_INLINING) <= inlinings;
     }
     return sound;
 }

@@ -1,10 +1,9 @@
 /* A unit's origins, as one bit table:
  *
- *     start  line  column  file        ascending by start
+ *     start  line  column  file  inlining        ascending by start
  *
  * A row lasts until the next, or to the end of the record that it starts in. A file is an offset in
- * the unit's pool, or zero. A column that is all zeros takes one byte, so others can be added for
- * those who need them, such as the inlined frame that a row belongs to. */
+ * the unit's pool, or zero. */
 #ifndef ROOST_META_ORIGIN_TABLE_H
 #define ROOST_META_ORIGIN_TABLE_H
 
@@ -17,6 +16,7 @@ typedef enum origin_column {
     ORIGIN_LINE,
     ORIGIN_COLUMN,
     ORIGIN_FILE,
+    ORIGIN_INLINING,
     ORIGIN_COLUMNS
 } origin_column;
 
@@ -33,10 +33,10 @@ static inline roost_origin origin_from_row(origin_row row, byte_span pool)
 {
     return (roost_origin){
         row.cells[ORIGIN_FILE] != 0 ? (const char *)pool.bytes + row.cells[ORIGIN_FILE] : NULL,
-        row.cells[ORIGIN_LINE], row.cells[ORIGIN_COLUMN]};
+        row.cells[ORIGIN_LINE], row.cells[ORIGIN_COLUMN], row.cells[ORIGIN_INLINING]};
 }
 
 /* Whether `bytes` is empty, or a sound table for `size` bytes of code. */
-bool origin_table_verify(byte_span bytes, size_t size, byte_span pool);
+bool origin_table_verify(byte_span bytes, size_t size, byte_span pool, uint32_t inlinings);
 
 #endif

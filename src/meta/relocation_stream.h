@@ -33,6 +33,12 @@ static inline bool target_is_embedded(roost_target_kind kind)
     return kind == ROOST_TARGET_OBJECT || kind == ROOST_TARGET_METADATA;
 }
 
+/* Whether it can be an address in another unit. */
+static inline bool target_may_be_code(roost_target_kind kind)
+{
+    return kind != ROOST_TARGET_INTERNAL && !target_is_embedded(kind);
+}
+
 /* The value of an embedded target is its index, both here and in relocation_read. Returns false for
  * lack of memory. */
 bool relocation_write(buffer *out, const roost_allocator *allocator, relocation_context *context,

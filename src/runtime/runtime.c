@@ -1,6 +1,7 @@
 /* Creating and destroying a runtime, and carrying it across fork(). */
 #include "base/options.h"
 #include "call/site.h"
+#include "life/life.h"
 #include "os/fork.h"
 
 #include <assert.h>
@@ -9,15 +10,26 @@ struct roost_runtime {
     code_store store;
     world world;
     call_state calls;
+    life_state life;
     fork_watcher watcher;
 };
 
 static_assert(offsetof(roost_runtime, store) == 0 &&
                   offsetof(roost_runtime, world) == offsetof(store_and_world, world) &&
-                  offsetof(roost_runtime, calls) == offsetof(runtime_parts, calls),
-              "store_of, world_of and calls_of rely on this");
+                  offsetof(roost_runtime, calls) == offsetof(runtime_parts, calls) &&
+                  offsetof(roost_runtime, life) == offsetof(parts_with_life, life),
+              "store_of, world_of, calls_of and life_of rely on this");
 
-static const store_hooks hooks = {sites_link, calls_retire, holders_settle};
+static void forget_record(code_store *store, const roost_code *record)
+{
+    if (record_details(record) && record == unit_record(record, 0)) {
+        dependencies_unlink(record_unit(record));
+    }
+    calls_forget(store, record);
+}
+
+static const store_hooks hooks = {life_admit, life_adopt, sites_link, forget_record,
+                                  holders_settle};
 
 /* Holding the locks across the fork gives the child a runtime that nobody is halfway through. */
 static void follow_fork(fork_watcher *watcher, fork_stage stage)
@@ -72,6 +84,7 @@ roost_status roost_runtime_create(const roost_runtime_options *options, roost_ru
     fresh->watcher.notify = follow_fork;
     world_init(&fresh->world, &given);
     calls_init(&fresh->calls, &given);
+    life_init(&fresh->life, &given);
     status = store_init(&fresh->store, &given, &hooks);
     if (status == ROOST_OK) {
         status = fork_watch(&fresh->watcher);
@@ -95,6 +108,7 @@ void roost_runtime_destroy(roost_runtime *runtime)
     world_destroy(runtime);
     store_destroy(&runtime->store);
     calls_destroy(&runtime->calls, &allocator);
+    life_destroy(&runtime->life, &allocator);
     release(&allocator, runtime, sizeof *runtime);
 }
 

@@ -1,4 +1,5 @@
 /* Cursors. */
+#include "meta/snapshot_table.h"
 #include "stack/captures.h"
 #include "stack/walker.h"
 
@@ -55,6 +56,39 @@ bool roost_cursor_next(roost_cursor *cursor, roost_frame *frame)
     *frame = (roost_frame){walk->step.code, walk->at.pc, walk->at.sp, walk->at.interrupted,
                            crossed_native};
     return true;
+}
+
+bool roost_cursor_next_source(roost_cursor *cursor, roost_frame *frame, roost_source_frame *source)
+{
+    if (roost_source_frame_outer(source)) {
+        return true;
+    }
+    if (!roost_cursor_next(cursor, frame)) {
+        return false;
+    }
+    roost_code_source_frame(frame->code, walker_site(walker_of(cursor)), source);
+    return true;
+}
+
+bool roost_cursor_value(const roost_cursor *cursor, const roost_value *value, uint64_t *bits)
+{
+    const walker *walk = walker_of(cursor);
+    *bits = value->kind == ROOST_VALUE_CONSTANT ? value->constant : 0;
+    if (value_fault(value) || !walker_is_at_frame(walk)) {
+        return false;
+    }
+    if (value->kind == ROOST_VALUE_CONSTANT || value->kind == ROOST_VALUE_DEAD) {
+        return true;
+    }
+    const size_t size = value->size != 0 ? value->size : sizeof *bits;
+    const uint8_t *place = walker_locate(walk, value->place, walker_cfa(walk),
+                                         value->kind == ROOST_VALUE_STORED ? size : 0);
+    if (place && value->kind == ROOST_VALUE_STORED) {
+        memcpy(bits, place, size);
+    } else {
+        *bits = (uintptr_t)place;
+    }
+    return place;
 }
 
 roost_walk_state roost_cursor_state(const roost_cursor *cursor)

@@ -8,7 +8,6 @@
  * That needs no memory, however many roots there are, and no order among them. */
 #include "stack/frame_roots.h"
 
-#include "base/window.h"
 #include "meta/describe.h"
 #include "meta/safepoint_table.h"
 #include "stack/signature.h"
@@ -42,21 +41,9 @@ static roost_status fail_in_frame(const walker *walk, roost_status status, const
     return roost_fail(status, "in %s, the root %s %s", frame, text.text, fault);
 }
 
-/* NULL if the place is not known, or lies outside the stack. */
 static uint8_t *address_of(const frame_roots *frame, const roost_root *root)
 {
-    const roost_place place = root->place;
-    if (place.kind == ROOST_PLACE_REGISTER) {
-        return (uint8_t *)frame->walk->at.where[place.reg];
-    }
-    uintptr_t address = frame->cfa;
-    const bool known = place.kind == ROOST_PLACE_FRAME
-                           ? address != 0
-                           : walker_value(frame->walk, place.reg, &address);
-    address += (uintptr_t)place.offset;
-    return known && window_holds(frame->walk->at.readable, address, root_size(root->kind))
-               ? (uint8_t *)address
-               : NULL;
+    return walker_locate(frame->walk, root->place, frame->cfa, root_size(root->kind));
 }
 
 static found_root root_numbered(const frame_roots *frame, uint32_t number)

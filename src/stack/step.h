@@ -12,7 +12,11 @@ typedef enum step_flag {
     STEP_LIGHT = 4,        /* it is compiled code, and needs only the stack and frame pointers */
     STEP_GUARDED = 8,      /* a clause may guard it */
     STEP_PLAIN_ROOTS = 16, /* it is a safepoint, and `items` has all its roots */
-    STEP_ARGUMENTS = 32    /* its row has pushed arguments */
+    STEP_ARGUMENTS = 32,   /* its row has pushed arguments */
+
+    /* These two belong to one frame, so they are never cached. They count in a general step too. */
+    STEP_DETOURED = 64, /* its call will return to the deoptimiser */
+    STEP_FINISHED = 128 /* that has taken over its work */
 } step_flag;
 
 #define STEP_ITEMS 12

@@ -7,7 +7,7 @@
  *
  * The epoch is the store's count of changes that can outdate a step. A walk reads that inside its
  * read section, and uses only lines of that epoch. A line's code was found after the count took
- * that value, so if it has been retired since, that changed the count after this walk's section
+ * that value, so if it has been removed since, that changed the count after this walk's section
  * began. */
 #ifndef ROOST_STACK_STEP_CACHE_H
 #define ROOST_STACK_STEP_CACHE_H

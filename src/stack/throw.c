@@ -4,6 +4,7 @@
  * names the clause where unwinding ends: the low bits of its frame's CFA, and its number. So throws
  * nest, and one that a handler replaces or abandons leaves nothing behind. */
 #include "code/annotations.h"
+#include "code/speculation.h"
 #include "meta/clause_table.h"
 #include "stack/captures.h"
 #include "stack/walker.h"
@@ -22,6 +23,7 @@ void abandon_sanitized_frames(void) __asm__("__asan_handle_no_return") __attribu
 typedef struct destination {
     uintptr_t pc;
     uint64_t second;
+    uintptr_t return_address; /* if not zero, it arrives as a call from there */
 } destination;
 
 /* The clauses around the walker's instruction, from the innermost out. */
@@ -156,9 +158,22 @@ static bool is_cleanup(const roost_handler *handler)
     return handler->kind == ROOST_CLAUSE_FINALLY || handler->kind == ROOST_CLAUSE_FAULT;
 }
 
+/* A frame that is to be deoptimised takes every exception, since its clauses are the handler's now.
+ */
+static bool ends_at_detour(const walker *walk, const transition *record, destination *end)
+{
+    if (LIKELY(!(walk->step.flags & STEP_DETOURED))) {
+        return false;
+    }
+    *end =
+        (destination){world_of(record->stack->runtime)->deoptimiser,
+                      .return_address = code_detour(walk->step.code, walk->at.pc) + DETOUR_THROWN};
+    return true;
+}
+
 static roost_status end_at_native(const walker *walk, destination *end)
 {
-    *end = (destination){(uintptr_t)arch_call_landing, true};
+    *end = (destination){(uintptr_t)arch_call_landing, .second = true};
     return walk->state == ROOST_WALK_GOING && is_at_entry(walk) ? ROOST_OK : fail_to_go_on(walk);
 }
 
@@ -167,12 +182,15 @@ static roost_status search(walker *walk, const transition *record, destination *
 {
     *token = TOKEN_OF_ENTRY;
     while (walk->step.code) {
+        if (ends_at_detour(walk, record, end)) {
+            return ROOST_OK; /* unwinding stops there whatever its token */
+        }
         clause_chain chain;
         for (bool more = chain_begin(&chain, walk); more; more = chain_next(&chain)) {
             if (is_cleanup(&chain.handler)) {
                 *passes_cleanup = true;
             } else if (takes(&chain.handler, walk, record)) {
-                *end = (destination){chain.handler.address, chain.handler.selector};
+                *end = (destination){chain.handler.address, .second = chain.handler.selector};
                 *token = token_of(walk, chain.number);
                 return ROOST_OK;
             }
@@ -185,14 +203,18 @@ static roost_status search(walker *walk, const transition *record, destination *
 }
 
 /* Finds the next handler on the way to the clause that `token` names. */
-static roost_status unwind(walker *walk, uint64_t token, destination *end)
+static roost_status unwind(walker *walk, const transition *record, uint64_t token, destination *end)
 {
     while (walk->step.code) {
+        if (ends_at_detour(walk, record, end)) {
+            return ROOST_OK;
+        }
         clause_chain chain;
         for (bool more = chain_begin(&chain, walk); more; more = chain_next(&chain)) {
             if (is_cleanup(&chain.handler) || token_of(walk, chain.number) == token) {
-                *end = (destination){chain.handler.address,
-                                     is_cleanup(&chain.handler) ? token : chain.handler.selector};
+                *end = (destination){chain.handler.address, .second = is_cleanup(&chain.handler)
+                                                                          ? token
+                                                                          : chain.handler.selector};
                 return ROOST_OK;
             }
         }
@@ -223,7 +245,7 @@ static roost_status find_first_handler(walker *walk, const transition *record, d
         return status;
     }
     status = begin(walk, record);
-    return status == ROOST_OK ? unwind(walk, token, end) : status;
+    return status == ROOST_OK ? unwind(walk, record, token, end) : status;
 }
 
 /* The stack pointer that a handler's own rules imply, or else the frame's without pushed arguments.
@@ -266,7 +288,14 @@ static void prepare_landing(walker *walk, transition *record, destination end, u
     for (unsigned slot = 0; slot < ARCH_SLOT_COUNT; slot++) {
         registers[slot] = walk->at.where[slot] ? stack_word(walk->at.where[slot]) : 0;
     }
-    registers[ARCH_STACK_POINTER] = handler_stack_pointer(walk, end.pc);
+    if (end.return_address == 0) {
+        registers[ARCH_STACK_POINTER] = handler_stack_pointer(walk, end.pc);
+    } else {
+        registers[ARCH_STACK_POINTER] = walk->at.sp - ARCH_CALL_PUSHES;
+        set_stack_word(ARCH_CALL_PUSHES != 0 ? (uint64_t *)walk->at.sp - 1
+                                             : &registers[ARCH_RETURN_ADDRESS],
+                       end.return_address);
+    }
     registers[ARCH_RESULT] = record->exception;
     registers[ARCH_SECOND_RESULT] = end.second;
     registers[ARCH_LANDING_TARGET] = end.pc;
@@ -295,7 +324,7 @@ static call_result throw_from(captured_frame *frame, bool resumes)
     destination end = {0};
     roost_status status = resumes ? begin(&walk, record) : find_first_handler(&walk, record, &end);
     if (status == ROOST_OK && resumes) {
-        status = unwind(&walk, captured_argument(frame, 2), &end);
+        status = unwind(&walk, record, captured_argument(frame, 2), &end);
     }
     if (status != ROOST_OK) {
         transition_pop(record);

@@ -164,6 +164,15 @@ roost_status roost_world_stop(roost_runtime *runtime)
     return ROOST_OK;
 }
 
+bool world_is_stopped_by_caller(roost_runtime *runtime)
+{
+    world *all = world_of(runtime);
+    pthread_mutex_lock(&all->mutex);
+    const bool is_stopped = all->stopped && world_is_callers(all);
+    pthread_mutex_unlock(&all->mutex);
+    return is_stopped;
+}
+
 void roost_world_resume(roost_runtime *runtime)
 {
     world *all = world_of(runtime);

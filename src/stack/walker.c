@@ -2,6 +2,7 @@
 #include "stack/walker.h"
 
 #include "base/window.h"
+#include "code/speculation.h"
 #include "stack/native.h"
 
 #include <stdio.h>
@@ -20,6 +21,7 @@ void walker_init(walker *walk, const roost_stack *stack)
     walk->at.record = stack_top(stack);
     walk->at.pc = 0;
     walk->at.shadow = 0;
+    walk->at.placed_sp = 0;
 }
 
 static bool is_on_signal_stack(const walker *walk, uintptr_t address)
@@ -70,7 +72,10 @@ static void place_beyond(walker *walk, const transition *record)
     if (record->kind == TRANSITION_FAULT) {
         walker_place_in_context(walk, record->context);
     } else {
+        /* The frame's own return address, which a census may have changed since it was copied. */
         walker_place_in_caller(walk, &transition_frame(record)->caller);
+        walk->at.placed_sp = walk->at.sp;
+        walk->at.pc = arch_strip_signature(stack_word((const uint64_t *)walk->at.sp - 1));
     }
     walk->at.record = record->outer;
 }
@@ -85,9 +90,31 @@ void walker_place_at_top(walker *walk, const roost_stack *stack)
     }
 }
 
+/* Describes the frame as if it stood at its snapshot. */
+static bool describe_detour(walker *walk, const roost_code *detours)
+{
+    const uintptr_t return_address = detour_return_address(detours, walk->at.pc);
+    const roost_code *code =
+        return_address != 0 ? record_of(range_index_find(walk->index, return_address - 1)) : NULL;
+    if (!code) {
+        return false;
+    }
+    step_from_code(&walk->step, code, return_address);
+    const unsigned flags = walk->step.flags;
+    walk->step.flags = (uint8_t)(walk->at.pc % ROOST_DETOUR_SIZE == DETOUR_AHEAD
+                                     ? flags | STEP_DETOURED
+                                     : (flags & ~(unsigned)STEP_GUARDED) | STEP_FINISHED);
+    walk->at.pc = return_address;
+    walk->at.interrupted = false;
+    return true;
+}
+
 void walker_describe_slowly(walker *walk)
 {
     const roost_code *code = record_of(range_index_find(walk->index, walker_site(walk)));
+    if (code && record_kind(code) == ROOST_CODE_DETOUR && describe_detour(walk, code)) {
+        return;
+    }
     if (code && !walk->at.interrupted) {
         step_from_code(&walk->step, code, walk->at.pc);
         step_cache_put(walk->steps, walk->at.pc, &walk->step);
@@ -248,6 +275,24 @@ static bool leave_signal_frame(walker *walk)
     return rises || walker_end(walk, ROOST_WALK_DAMAGED);
 }
 
+static void enter_stub(walker *walk, pending_call *pending)
+{
+    for (unsigned slot = 0; slot < ARCH_GENERAL_COUNT; slot++) {
+        walk->at.where[slot] = slot != ARCH_STACK_POINTER ? &pending->registers[slot] : NULL;
+    }
+    walk->at.where[ARCH_RETURN_ADDRESS] = &pending->frame_record[1];
+    walk->at.pc = stack_word(&pending->stub);
+    walk->at.sp = (uintptr_t)(pending + 1) - ARCH_CALL_PUSHES;
+    walk->at.interrupted = true;
+    walk->at.pending = pending;
+}
+
+void walker_place_in_stub(walker *walk, pending_call *pending)
+{
+    place(walk, 0, (uintptr_t)pending, true);
+    enter_stub(walk, pending);
+}
+
 /* The trampoline has all that a signal's context would, so the walk goes on in the stub. */
 static bool leave_trampoline(walker *walk)
 {
@@ -258,14 +303,7 @@ static bool leave_trampoline(walker *walk)
         !window_holds(walk->at.readable, address, sizeof(pending_call))) {
         return walker_end(walk, ROOST_WALK_DAMAGED);
     }
-    pending_call *pending = (pending_call *)address;
-    for (unsigned slot = 0; slot < ARCH_GENERAL_COUNT; slot++) {
-        walk->at.where[slot] = slot != ARCH_STACK_POINTER ? &pending->registers[slot] : NULL;
-    }
-    walk->at.pc = stack_word(&pending->stub);
-    walk->at.sp = (uintptr_t)(pending + 1) - ARCH_CALL_PUSHES;
-    walk->at.interrupted = true;
-    walk->at.pending = pending;
+    enter_stub(walk, (pending_call *)address);
     return true;
 }
 
@@ -322,6 +360,49 @@ OUT_OF_LINE static bool leave_native_by_records(walker *walk)
 bool walker_leave_native(walker *walk)
 {
     return walk->at.record ? leave_native_by_records(walk) : unwind_any_native(walk);
+}
+
+/* Where a frame with this CFA keeps its return address, or NULL. */
+static uint64_t *return_address_place(const walker *walk, uintptr_t cfa, bool *is_signed)
+{
+    roost_frame_row row;
+    if (walk->step.code ? !roost_code_frame_row(walk->step.code, walker_site(walk), &row)
+                        : native_row(walk->at.pc, walk->at.interrupted, &row) == NATIVE_UNKNOWN) {
+        return NULL;
+    }
+    uint64_t *where = walk->at.where[ARCH_RETURN_ADDRESS];
+    for (uint32_t i = 0; i < row.save_count; i++) {
+        if (row.saves[i].reg == ARCH_RETURN_ADDRESS) {
+            place_by_rule(walk, &row.saves[i], cfa, &where);
+        }
+    }
+    *is_signed = row.return_address_signed || walker_pending(walk);
+    return where;
+}
+
+bool walker_redirect(const walker *walk, const walker *callee, uintptr_t address)
+{
+    const uintptr_t cfa = walk->at.sp;
+    bool is_signed = true;
+    uint64_t *place = cfa == walk->at.placed_sp ? (uint64_t *)cfa - 1
+                                                : return_address_place(callee, cfa, &is_signed);
+    if (!place || arch_strip_signature(stack_word(place)) != walk->at.pc) {
+        return false;
+    }
+    set_stack_word(place, is_signed ? arch_sign_like(stack_word(place), address, cfa) : address);
+    return true;
+}
+
+uint8_t *walker_locate(const walker *walk, roost_place place, uintptr_t cfa, size_t size)
+{
+    if (place.kind == ROOST_PLACE_REGISTER) {
+        return (uint8_t *)walk->at.where[arch_slot_of(place.reg)];
+    }
+    uintptr_t address = cfa;
+    const bool known =
+        place.kind == ROOST_PLACE_FRAME ? address != 0 : walker_value(walk, place.reg, &address);
+    address += (uintptr_t)place.offset;
+    return known && window_holds(walk->at.readable, address, size) ? (uint8_t *)address : NULL;
 }
 
 void walker_name_frame(const walker *walk, char *text, size_t size)

@@ -18,6 +18,7 @@ typedef struct walk_position {
     uintptr_t shadow;
     roost_window readable;    /* the part of the current stack that holds frames */
     const transition *record; /* the innermost that has not been seen to lie below `sp` */
+    uintptr_t placed_sp;      /* that of the last frame to which a transition led */
     bool interrupted;
     const pending_call *pending;      /* if it was interrupted by a resolver, not a signal */
     uint64_t *where[ARCH_SLOT_COUNT]; /* NULL if not known */
@@ -46,6 +47,9 @@ void walker_init(walker *walk, const roost_stack *stack);
 void walker_place_in_caller(walker *walk, machine_state *caller);
 void walker_place_in_context(walker *walk, ucontext_t *context);
 
+/* Places it in the stub in which a call of this thread waits. */
+void walker_place_in_stub(walker *walk, pending_call *pending);
+
 /* Places it at the stack's latest transition, if that allows. */
 void walker_place_at_top(walker *walk, const roost_stack *stack);
 
@@ -54,6 +58,12 @@ __attribute__((no_sanitize("address", "thread"))) static inline uint64_t
 stack_word(const uint64_t *place)
 {
     return *place;
+}
+
+__attribute__((no_sanitize("address", "thread"))) static inline void set_stack_word(uint64_t *place,
+                                                                                    uint64_t word)
+{
+    *place = word;
 }
 
 static inline bool walker_value(const walker *walk, unsigned slot, uintptr_t *value)
@@ -167,6 +177,14 @@ static inline bool walker_next(walker *walk, bool *crossed_native)
     walk->given = true;
     return true;
 }
+
+/* Has the current frame's call return elsewhere. `callee` is the walker as it was one frame
+ * earlier, if there was one. Returns false if the return address is not to be found. */
+bool walker_redirect(const walker *walk, const walker *callee, uintptr_t address);
+
+/* The memory of a place in the current frame, or NULL if it is not known or lies outside the stack.
+ */
+uint8_t *walker_locate(const walker *walk, roost_place place, uintptr_t cfa, size_t size);
 
 /* Fails with ROOST_ERROR_INCOMPLETE, and says where and why the walk ended. */
 roost_status walker_fail(const walker *walk);

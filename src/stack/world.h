@@ -42,7 +42,8 @@ typedef struct world {
     pthread_t owner;
     bool stopped; /* every thread but the owner is */
 
-    step_cache *steps; /* made with the first stack */
+    _Atomic uintptr_t deoptimiser; /* made with the first snapshot */
+    step_cache *steps;             /* made with the first stack */
     bool (*catches)(void *user, uint64_t exception, uintptr_t type);
     void *user;
 } world;
@@ -99,6 +100,8 @@ static inline bool world_is_callers(const world *all)
 {
     return all->has_owner && pthread_equal(all->owner, pthread_self());
 }
+
+bool world_is_stopped_by_caller(roost_runtime *runtime);
 
 /* The stack that the caller is on, or NULL. Unless its thread is attached, this searches them all.
  */

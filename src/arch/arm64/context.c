@@ -85,3 +85,21 @@ bool arch_is_in_linkage_table(uintptr_t pc)
     }
     return false;
 }
+
+/* Both instructions are no-ops without pointer authentication. */
+static uint64_t sign(uintptr_t address, uintptr_t cfa, bool with_first_key)
+{
+    register uint64_t signed_address __asm__("x17") = address;
+    register uint64_t modifier __asm__("x16") = cfa;
+    if (with_first_key) {
+        __asm__("hint 8" : "+r"(signed_address) : "r"(modifier)); /* pacia1716 */
+    } else {
+        __asm__("hint 10" : "+r"(signed_address) : "r"(modifier)); /* pacib1716 */
+    }
+    return signed_address;
+}
+
+uint64_t arch_sign_like(uint64_t old, uintptr_t address, uintptr_t cfa)
+{
+    return sign(address, cfa, sign(arch_strip_signature(old), cfa, true) == old);
+}

@@ -12,6 +12,7 @@ static_assert(sizeof(pending_call) == 336 && sizeof(forwarded_call) == 312, "as 
 
 void trampoline(void);
 void return_popping(void);
+void leap(void);
 size_t vector_length(void);
 
 /* Read by trampoline.S. */
@@ -43,4 +44,11 @@ uintptr_t arch_prepare_return(pending_call *pending, size_t popped)
 {
     pending->registers[ARCH_SCRATCH] = popped;
     return (uintptr_t)(popped != 0 ? return_popping : arch_return);
+}
+
+uintptr_t arch_prepare_leap(pending_call *pending, uintptr_t pc, uintptr_t sp)
+{
+    pending->registers[ARCH_SCRATCH] = sp - 2 * sizeof pc;
+    *(uintptr_t *)(sp - 2 * sizeof pc) = pc;
+    return (uintptr_t)leap;
 }

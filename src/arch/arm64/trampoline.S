@@ -90,13 +90,16 @@ function vector_length
 end vector_length
 
 function trampoline
+    paciasp
+    .cfi_negate_ra_state
     sub sp, sp, PENDING
     .cfi_def_cfa_offset PENDING
     general str, sp, LOW, 16, 17, 18, CALLEE_SAVED, 29, 30
-    .irp n, CALLEE_SAVED, 29, 30
+    stp x29, x30, [sp, PENDING_RECORD]
+    .irp n, CALLEE_SAVED, 29
     .cfi_offset x\n, 8 * \n - PENDING
     .endr
-    stp x29, x30, [sp, PENDING_RECORD]
+    .cfi_offset x30, -8
     add x29, sp, PENDING_RECORD
     .cfi_def_cfa x29, PENDING - PENDING_RECORD
     stp xzr, xzr, [sp, PENDING_RESULTS]
@@ -105,8 +108,6 @@ function trampoline
     mrs x1, fpsr
     stp x0, x1, [sp, PENDING_FLAGS]
     mov x19, sp
-    paciasp
-    str x30, [sp, PENDING_RECORD + 8] /* the one that is returned to */
 
     bl vector_length
     mov x1, 32 + 3
@@ -131,13 +132,14 @@ label arch_trampoline_returned
     msr nzcv, x0
     msr fpsr, x1
     ldr x30, [sp, PENDING_RECORD + 8]
-    autiasp
     general ldr, sp, LOW, 16, 18, CALLEE_SAVED, 29
     .irp n, CALLEE_SAVED, 29, 30
     .cfi_restore x\n
     .endr
     add sp, sp, PENDING
     .cfi_def_cfa_offset 0
+    autiasp
+    .cfi_negate_ra_state
     br x17
 end trampoline
 
@@ -152,6 +154,13 @@ function return_popping
     add sp, sp, x16
     ret
 end return_popping
+
+/* x16 is the address of the return address, 16 bytes below the new stack pointer. */
+function leap
+    mov sp, x16
+    ldr x30, [sp], 16
+    ret
+end leap
 
 function arch_forward
     paciasp

@@ -38,3 +38,10 @@ bool arch_is_in_linkage_table(uintptr_t pc)
     (void)pc;
     return false; /* here linkers describe it */
 }
+
+uint64_t arch_sign_like(uint64_t old, uintptr_t address, uintptr_t cfa)
+{
+    (void)old;
+    (void)cfa;
+    return address;
+}

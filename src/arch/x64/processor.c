@@ -97,13 +97,16 @@ uint8_t *arch_vector_register(uint8_t *vectors, uint32_t index)
     return index < COUNT_OF(area->xmm) ? area->xmm[index] : NULL;
 }
 
+uintptr_t arch_prepare_leap(pending_call *pending, uintptr_t pc, uintptr_t sp)
+{
+    pending->registers[ARCH_SCRATCH] = sp - sizeof pc;
+    *(uintptr_t *)(sp - sizeof pc) = pc;
+    return (uintptr_t)return_popping;
+}
+
 uintptr_t arch_prepare_return(pending_call *pending, size_t popped)
 {
-    if (popped == 0) {
-        return (uintptr_t)arch_return;
-    }
-    const uintptr_t copy = (uintptr_t)&pending->frame_record[1] + popped;
-    *(uint64_t *)copy = pending->frame_record[1];
-    pending->registers[ARCH_SCRATCH] = copy;
-    return (uintptr_t)return_popping;
+    return popped != 0 ? arch_prepare_leap(pending, pending->frame_record[1],
+                                           (uintptr_t)(pending + 1) + popped)
+                       : (uintptr_t)arch_return;
 }

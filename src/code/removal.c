@@ -10,10 +10,10 @@
 #define FIRST_PAUSE 1000
 #define LONGEST_PAUSE 1000000
 
-static void retire_record(code_store *store, const roost_code *record)
+static void remove_record(code_store *store, const roost_code *record)
 {
     record_slab *slab = slab_of(record);
-    store->hooks->retire(store, record);
+    store->hooks->remove(store, record);
     range_index_remove(&store->index, &record->range);
     if (record->module != 0) {
         method_table_forget(&slab->domain->methods, &store->lock.allocator, record_method(record),
@@ -22,20 +22,21 @@ static void retire_record(code_store *store, const roost_code *record)
     counters_raise(&store->counters, COUNTER_REMOVALS, record_kind(record) == ROOST_CODE_FUNCTION);
 
     const unsigned phase = read_sections_phase(&store->readers);
-    if (slab->retired[phase] == 0) {
-        slab->next_retired[phase] = store->retired[phase].slabs;
-        store->retired[phase].slabs = slab;
+    if (slab->removed[phase] == 0) {
+        slab->next_removed[phase] = store->removed[phase].slabs;
+        store->removed[phase].slabs = slab;
     }
     slab->live &= ~(UINT64_C(1) << record->slot);
-    slab->retired[phase] |= UINT64_C(1) << record->slot;
+    slab->removed[phase] |= UINT64_C(1) << record->slot;
 }
 
-void store_retire_unit(code_store *store, const roost_code *record)
+void store_remove_unit(code_store *store, const roost_code *record)
 {
     code_unit *unit = record_unit(record);
-    for (size_t i = 0; i < (unit ? unit->record_count : 1); i++) {
-        retire_record(store, unit ? unit->details[i].record : record);
+    for (size_t i = 0; i < unit_record_count(record); i++) {
+        remove_record(store, unit_record(record, i));
     }
+    counters_lower(&store->counters, COUNTER_RETIRED, record_is(record, MARK_RETIRED));
     store_note_change(store);
     if (unit) {
         embedded_remove(unit);
@@ -49,9 +50,9 @@ void store_retire_unit(code_store *store, const roost_code *record)
     }
 }
 
-void store_retire_other(code_store *store, retiree *other)
+void store_remove_other(code_store *store, leftover *other)
 {
-    limbo *queue = &store->retired[read_sections_phase(&store->readers)];
+    limbo *queue = &store->removed[read_sections_phase(&store->readers)];
     other->next = queue->others;
     queue->others = other;
 }
@@ -73,20 +74,20 @@ static void reclaim_record(code_store *store, const roost_code *record)
 
 static void reclaim_phase(code_store *store, unsigned phase)
 {
-    limbo queue = store->retired[phase];
-    store->retired[phase] = (limbo){0};
+    limbo queue = store->removed[phase];
+    store->removed[phase] = (limbo){0};
     while (queue.slabs) {
         record_slab *slab = queue.slabs;
-        const uint64_t slots = slab->retired[phase];
-        queue.slabs = slab->next_retired[phase];
-        slab->retired[phase] = 0;
+        const uint64_t slots = slab->removed[phase];
+        queue.slabs = slab->next_removed[phase];
+        slab->removed[phase] = 0;
         for (uint64_t rest = slots; rest != 0; rest &= rest - 1) {
             reclaim_record(store, &slab->records[lowest_bit(rest)]);
         }
         slabs_give_back(&slab->domain->slabs, &store->lock.allocator, slab, slots);
     }
     while (queue.others) {
-        retiree *other = queue.others;
+        leftover *other = queue.others;
         queue.others = other->next;
         other->reclaim(store, other);
     }
@@ -104,7 +105,7 @@ static bool advance(code_store *store)
 
 void store_reclaim(code_store *store)
 {
-    while (store_has_retired(store) && advance(store)) {
+    while (store_has_removed(store) && advance(store)) {
     }
 }
 
@@ -120,7 +121,7 @@ roost_status roost_code_free(roost_runtime *runtime, roost_handle handle)
         status = fail(ROOST_ERROR_ARGUMENT, "a stub of Roost's is freed with its domain, or by "
                                             "roost_entry_destroy or roost_closure_destroy");
     } else {
-        store_retire_unit(store, record);
+        store_remove_unit(store, record);
         store_reclaim(store);
     }
     lock_release(&store->lock);

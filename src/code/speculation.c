@@ -1,0 +1,108 @@
+/* Reading a unit's inlined copies and snapshots. */
+#include "code/speculation.h"
+
+#include "meta/inline_table.h"
+
+/* The words of a roost_snapshot_frame. */
+enum {
+    FRAME_UNIT,
+    FRAME_FIRST_VALUE
+};
+
+/* Names the frame, whose origin is set. */
+static void identify(roost_source_frame *frame)
+{
+    const code_unit *unit = record_unit(frame->code);
+    bit_table table;
+    if (frame->origin.inlining != 0 &&
+        inline_table_open(&table, unit_table_bytes(unit, TABLE_INLININGS))) {
+        const inline_row row = inline_table_row(&table, frame->origin.inlining);
+        frame->method = inline_method(&row);
+        frame->name = (const char *)unit_pool(unit).bytes + row.cells[INLINE_NAME];
+    } else {
+        frame->method = record_method(frame->code);
+        frame->name = roost_code_name(frame->code);
+    }
+}
+
+void roost_code_source_frame(const roost_code *code, uintptr_t pc, roost_source_frame *frame)
+{
+    *frame = (roost_source_frame){.code = code};
+    roost_code_origin(code, pc, &frame->origin);
+    identify(frame);
+}
+
+bool roost_source_frame_outer(roost_source_frame *frame)
+{
+    bit_table table;
+    if (frame->origin.inlining == 0 ||
+        !inline_table_open(&table, unit_table_bytes(record_unit(frame->code), TABLE_INLININGS))) {
+        return false;
+    }
+    const inline_row row = inline_table_row(&table, frame->origin.inlining);
+    frame->origin = inline_call(&row, unit_pool(record_unit(frame->code)));
+    identify(frame);
+    return true;
+}
+
+static bool find_point(const roost_code *code, uintptr_t return_address, snapshot_table *table,
+                       uint32_t *row)
+{
+    const code_unit *unit = record_unit(code);
+    return unit && return_address - 1 - code->range.start < code->range.size &&
+           snapshot_table_open(table, unit_table_bytes(unit, TABLE_SNAPSHOTS)) &&
+           snapshot_table_find(table, (uint32_t)(return_address - 1 - unit->block.code), row);
+}
+
+bool roost_code_snapshot(const roost_code *code, uintptr_t return_address, size_t depth,
+                         roost_snapshot_frame *frame)
+{
+    snapshot_table table;
+    uint32_t point;
+    if (!find_point(code, return_address, &table, &point) ||
+        depth >= bit_table_get(&table.points, point, POINT_COUNT)) {
+        return false;
+    }
+    const size_t row = bit_table_get(&table.points, point, POINT_FIRST) + depth;
+    *frame = (roost_snapshot_frame){
+        {bit_table_get(&table.frames, row, SNAPSHOT_MODULE),
+         bit_table_get(&table.frames, row, SNAPSHOT_TOKEN)},
+        bit_table_get(&table.frames, row, SNAPSHOT_POSITION),
+        bit_table_get(&table.frames, row, SNAPSHOT_COUNT),
+        NULL,
+        {[FRAME_UNIT] = (uintptr_t)record_unit(code),
+         [FRAME_FIRST_VALUE] = bit_table_get(&table.frames, row, SNAPSHOT_FIRST)}};
+    return true;
+}
+
+roost_value roost_snapshot_value(const roost_snapshot_frame *frame, size_t index)
+{
+    snapshot_table table;
+    if (index >= frame->value_count ||
+        !snapshot_table_open(&table, unit_table_bytes((const code_unit *)frame->opaque[FRAME_UNIT],
+                                                      TABLE_SNAPSHOTS))) {
+        return (roost_value){.kind = ROOST_VALUE_DEAD};
+    }
+    return snapshot_table_value(&table, (uint32_t)(frame->opaque[FRAME_FIRST_VALUE] + index));
+}
+
+uintptr_t code_detour(const roost_code *code, uintptr_t return_address)
+{
+    snapshot_table table;
+    uint32_t row;
+    return find_point(code, return_address, &table, &row)
+               ? record_unit(code)->block.code + record_unit(code)->detours + detour_offset(row)
+               : 0;
+}
+
+uintptr_t detour_return_address(const roost_code *code, uintptr_t pc)
+{
+    const size_t row = (pc - code->range.start - detour_offset(0)) / ROOST_DETOUR_SIZE;
+    snapshot_table table;
+    if (record_kind(code) != ROOST_CODE_DETOUR ||
+        !snapshot_table_open(&table, unit_table_bytes(record_unit(code), TABLE_SNAPSHOTS)) ||
+        row >= table.points.rows) {
+        return 0;
+    }
+    return record_unit(code)->block.code + bit_table_get(&table.points, row, POINT_SITE) + 1;
+}

@@ -1,0 +1,224 @@
+/* Assumptions, and the units that depend on them. A commit checks versions and links its unit in
+ * one hold of the lock, and so does an invalidation its work. Each therefore sees all of the other
+ * or none. A unit has room for its own links, so invalidating needs no memory. */
+#include "builder/speculation.h"
+#include "life/life.h"
+
+#include <assert.h>
+
+struct roost_assumption {
+    _Atomic uint64_t version;
+    list_link dependants;
+    code_store *store;
+    union {
+        belonging ownership; /* of a client's */
+        chain_link link;     /* of a method's body */
+    };
+};
+
+typedef struct dependency {
+    list_link link;
+    const roost_code *code;
+} dependency;
+
+static_assert(sizeof(dependency) <= UNIT_DEPENDENCY_SIZE, "a unit has room for each");
+
+static roost_assumption *make(code_store *store, const roost_allocator *allocator)
+{
+    roost_assumption *fresh = allocate_zeroed(allocator, sizeof *fresh);
+    if (fresh) {
+        fresh->store = store;
+        list_init(&fresh->dependants);
+    }
+    return fresh;
+}
+
+static void dispose(code_store *store, belonging *self)
+{
+    roost_assumption *assumption = CONTAINER_OF(self, roost_assumption, ownership);
+    while (!list_is_empty(&assumption->dependants)) {
+        list_remove(assumption->dependants.next);
+    }
+    list_remove(&self->link);
+    release(&store->lock.allocator, assumption, sizeof *assumption);
+}
+
+roost_status roost_assumption_create(roost_domain *domain, roost_assumption **assumption)
+{
+    code_store *store = domain->store;
+    roost_assumption *fresh = make(store, &store->allocator);
+    if (!fresh) {
+        return fail_memory();
+    }
+    fresh->ownership.dispose = dispose;
+    lock_acquire(&store->lock);
+    list_append(&domain->belongings, &fresh->ownership.link);
+    lock_release(&store->lock);
+    *assumption = fresh;
+    return ROOST_OK;
+}
+
+void roost_assumption_destroy(roost_assumption *assumption)
+{
+    if (!assumption) {
+        return;
+    }
+    code_store *store = assumption->store;
+    lock_acquire(&store->lock);
+    dispose(store, &assumption->ownership);
+    lock_release(&store->lock);
+}
+
+void assumptions_destroy(chain_table *methods, const roost_allocator *allocator)
+{
+    for (const chain_link *link = chain_table_next(methods, NULL); link;) {
+        roost_assumption *body = CONTAINER_OF(link, roost_assumption, link);
+        link = chain_table_next(methods, link);
+        release(allocator, body, sizeof *body);
+    }
+    chain_table_release(methods, allocator);
+}
+
+uint64_t roost_assumption_version(const roost_assumption *assumption)
+{
+    return atomic_load(&assumption->version); /* pairs with the add in invalidate */
+}
+
+static uint64_t key_of(roost_method method)
+{
+    return (uint64_t)method.module << 32 | method.token;
+}
+
+static roost_assumption *body_of(code_store *store, roost_method method)
+{
+    const chain_link *link = chain_first(&life_of(store)->methods, key_of(method));
+    return link ? CONTAINER_OF(link, roost_assumption, link) : NULL;
+}
+
+/* NULL for lack of memory. */
+static roost_assumption *obtain_body(code_store *store, roost_method method)
+{
+    chain_table *methods = &life_of(store)->methods;
+    roost_assumption *body = body_of(store, method);
+    if (!body && chain_table_reserve(methods, &store->lock.allocator, methods->population + 1) &&
+        (body = make(store, &store->lock.allocator))) {
+        chain_add(methods, &body->link, key_of(method));
+        methods->population++;
+    }
+    return body;
+}
+
+static uint64_t method_version(code_store *store, roost_method method)
+{
+    const roost_assumption *body = body_of(store, method);
+    return life_of(store)->blanket + (body ? roost_assumption_version(body) : 0);
+}
+
+uint64_t roost_method_version(roost_runtime *runtime, roost_method method)
+{
+    code_store *store = store_of(runtime);
+    lock_acquire(&store->lock);
+    const uint64_t version = method_version(store, method);
+    lock_release(&store->lock);
+    return version;
+}
+
+static const builder_assumption *assumed_by(const roost_builder *builder, size_t index)
+{
+    return &BUFFER_ITEMS(builder_assumption,
+                         &builder->annotations.arrays[ANNOTATION_ASSUMPTIONS])[index];
+}
+
+static roost_status check(code_store *store, const builder_assumption *assumed)
+{
+    const roost_method method = assumed->method;
+    if (assumed->assumption) {
+        if (assumed->assumption->store != store) {
+            return fail(ROOST_ERROR_ARGUMENT,
+                        "the unit depends on an assumption of another runtime");
+        }
+        return roost_assumption_version(assumed->assumption) == assumed->version
+                   ? ROOST_OK
+                   : fail(ROOST_ERROR_STALE,
+                          "the unit depends on an assumption that has been invalidated");
+    }
+    if (method.module > module_count(&store->modules)) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "this runtime has no module %u", method.module);
+    }
+    if (method_version(store, method) != assumed->version) {
+        return roost_fail(ROOST_ERROR_STALE,
+                          "the unit depends on an old version of the method %#x of module %u",
+                          method.token, method.module);
+    }
+    return obtain_body(store, method) ? ROOST_OK : fail_memory();
+}
+
+roost_status assumptions_check(code_store *store, const roost_builder *builder)
+{
+    roost_status status = ROOST_OK;
+    for (size_t i = 0; i < builder_assumption_count(builder) && status == ROOST_OK; i++) {
+        status = check(store, assumed_by(builder, i));
+    }
+    return status;
+}
+
+void dependencies_link(code_store *store, const roost_builder *builder, code_unit *unit)
+{
+    dependency *links = (dependency *)unit_dependencies(unit);
+    for (size_t i = 0; i < unit->dependency_count; i++) {
+        const builder_assumption *assumed = assumed_by(builder, i);
+        roost_assumption *assumption =
+            assumed->assumption ? assumed->assumption : body_of(store, assumed->method);
+        links[i].code = unit->details[0].record;
+        list_append(&assumption->dependants, &links[i].link);
+    }
+}
+
+void dependencies_unlink(code_unit *unit)
+{
+    for (size_t i = 0; i < unit->dependency_count; i++) {
+        list_remove(&((dependency *)unit_dependencies(unit))[i].link);
+    }
+}
+
+static size_t invalidate(roost_assumption *assumption)
+{
+    size_t count = 0;
+    atomic_fetch_add(&assumption->version, 1); /* pairs with roost_assumption_version */
+    while (!list_is_empty(&assumption->dependants)) {
+        count += unit_invalidate(assumption->store,
+                                 CONTAINER_OF(assumption->dependants.next, dependency, link)->code);
+    }
+    return count;
+}
+
+size_t roost_assumption_invalidate(roost_assumption *assumption)
+{
+    code_store *store = assumption->store;
+    lock_acquire(&store->lock);
+    const size_t count = invalidate(assumption);
+    holders_settle(store);
+    lock_release(&store->lock);
+    return count;
+}
+
+size_t roost_method_invalidate(roost_runtime *runtime, roost_method method)
+{
+    code_store *store = store_of(runtime);
+    if (method.module == 0) {
+        return 0;
+    }
+    lock_acquire(&store->lock);
+    while (!obtain_body(store, method) && lock_retry(&store->lock, ROOST_ERROR_MEMORY)) {
+    }
+    roost_assumption *body = body_of(store, method);
+    size_t count = body ? invalidate(body) : 0;
+    life_of(store)->blanket += !body;
+    for (const roost_domain *domain = NULL; (domain = domain_next(&store->root, domain));) {
+        const roost_code *current = method_table_get(&domain->methods, method);
+        count += current && unit_invalidate(store, current);
+    }
+    holders_settle(store);
+    lock_release(&store->lock);
+    return count;
+}

@@ -1,0 +1,164 @@
+/* Freeing what nothing reaches. After a census has marked the code on stacks, this marks what pins
+ * hold, and follows the relocations of all code that stays, until that finds no more. It then frees
+ * the rest in the same hold of the lock, so no commit or pin can come between. */
+#include "call/dispatcher.h"
+#include "code/listener.h"
+#include "life/census.h"
+#include "meta/relocation_stream.h"
+
+#include <roost/lookup.h>
+
+/* Whether it, or an ancestor, would be destroyed as things stand. */
+static bool is_doomed(const roost_domain *domain)
+{
+    while (domain && (!domain->is_retired || domain->is_reached)) {
+        domain = domain->parent;
+    }
+    return domain != NULL;
+}
+
+/* The slots of retired records that would be freed as things stand. */
+static uint64_t doomed_slots(const record_slab *slab)
+{
+    return slab->live & slab->marks[MARK_RETIRED] & ~slab->marks[MARK_REACHED] &
+           ~slab->marks[MARK_EXPOSED];
+}
+
+/* Returns whether it reached anything new. */
+static bool follow_relocations(const code_store *store, const roost_code *record)
+{
+    bool found_more = false;
+    roost_relocation_iterator iterator;
+    roost_relocations_begin(record, &iterator);
+    for (roost_relocation found; roost_relocations_next(&iterator, &found);) {
+        const roost_code *target =
+            target_may_be_code(found.target.kind)
+                ? record_of(range_index_find(&store->index,
+                                             found.target.value + (uintptr_t)found.target.addend))
+                : NULL;
+        found_more |= target && census_reach(target);
+    }
+    return found_more;
+}
+
+static bool trace_domain(const roost_domain *domain)
+{
+    bool found_more = false;
+    for (record_slab *slab = NULL; (slab = slabs_next(&domain->slabs, slab));) {
+        const uint64_t slots =
+            slab->live & slab->marks[MARK_REFERRING] & ~doomed_slots(slab) & ~slab->visited;
+        slab->visited |= slots;
+        for (uint64_t rest = slots; rest != 0; rest &= rest - 1) {
+            found_more |= follow_relocations(domain->store, &slab->records[lowest_bit(rest)]);
+        }
+    }
+    return found_more;
+}
+
+static void trace(code_store *store)
+{
+    LIST_FOR_EACH (link, &life_of(store)->pins) {
+        const roost_pin *pin = CONTAINER_OF(link, roost_pin, link);
+        const roost_code *record = record_of(range_index_find(&store->index, pin->handle.address));
+        if (record && record_has_handle(record, pin->handle)) {
+            census_reach(record);
+        }
+    }
+    bool has_candidates = false;
+    for (const roost_domain *domain = NULL; (domain = domain_next(&store->root, domain));) {
+        has_candidates |= is_doomed(domain);
+        for (record_slab *slab = NULL; (slab = slabs_next(&domain->slabs, slab));) {
+            has_candidates |= doomed_slots(slab) != 0;
+            slab->visited = 0;
+        }
+    }
+    for (bool goes_on = has_candidates; goes_on;) {
+        goes_on = false;
+        for (const roost_domain *domain = NULL; (domain = domain_next(&store->root, domain));) {
+            goes_on |= !is_doomed(domain) && trace_domain(domain);
+        }
+    }
+}
+
+/* What was freed, for the listeners. A read section keeps it in memory. */
+typedef struct harvest {
+    record_slab *slabs; /* each with its freed slots in `visited` */
+    roost_domain *domains;
+} harvest;
+
+static void destroy_domains(code_store *store, harvest *freed)
+{
+    for (roost_domain *domain = domain_next(&store->root, NULL); domain != &store->root;) {
+        roost_domain *next = domain_next(&store->root, domain);
+        if (is_doomed(domain) && !is_doomed(domain->parent)) {
+            domain_remove(domain);
+            domain->next_harvested = freed->domains;
+            freed->domains = domain;
+        }
+        domain = next;
+    }
+}
+
+static void free_units(code_store *store, harvest *freed)
+{
+    for (const roost_domain *domain = NULL; (domain = domain_next(&store->root, domain));) {
+        for (record_slab *slab = NULL; (slab = slabs_next(&domain->slabs, slab));) {
+            slab->visited = doomed_slots(slab);
+            if (slab->visited != 0) {
+                slab->next_harvested = freed->slabs;
+                freed->slabs = slab;
+            }
+        }
+    }
+    for (const record_slab *slab = freed->slabs; slab; slab = slab->next_harvested) {
+        while ((slab->visited & slab->live) != 0) {
+            store_remove_unit(store, &slab->records[lowest_bit(slab->visited & slab->live)]);
+            counters_raise(&store->counters, COUNTER_RECLAMATIONS, 1);
+        }
+    }
+}
+
+static void tell_listeners(code_store *store, const harvest *freed)
+{
+    for (const record_slab *slab = freed->slabs; slab; slab = slab->next_harvested) {
+        for (uint64_t rest = slab->visited; rest != 0; rest &= rest - 1) {
+            listeners_tell_reclaimed(store, &slab->records[lowest_bit(rest)]);
+        }
+    }
+    for (const roost_domain *domain = freed->domains; domain; domain = domain->next_harvested) {
+        listeners_tell_unloaded(store, domain);
+    }
+}
+
+static void sweep(code_store *store, void *user)
+{
+    size_t *bytes = user;
+    harvest freed = {0};
+    roost_reader reader;
+    roost_read_begin(roost_domain_runtime(&store->root), &reader);
+    lock_acquire(&store->lock);
+    const size_t unowned = store->unpublished;
+    trace(store);
+    destroy_domains(store, &freed);
+    free_units(store, &freed);
+    dispatchers_tidy(store);
+    *bytes += store->unpublished - unowned;
+    lock_release(&store->lock);
+    tell_listeners(store, &freed);
+    roost_read_end(&reader);
+}
+
+roost_status reclaim(roost_runtime *runtime, size_t *freed)
+{
+    code_store *store = store_of(runtime);
+    const roost_status status = census_take(runtime, sweep, freed);
+    lock_acquire(&store->lock);
+    store_reclaim(store);
+    lock_release(&store->lock);
+    return status;
+}
+
+roost_status roost_reclaim(roost_runtime *runtime)
+{
+    return reclaim(runtime, &(size_t){0});
+}
