@@ -10,7 +10,8 @@
 
 ROOST_BEGIN_DECLARATIONS
 
-/* Adds a pair, unless it is there already or either is no method. Thread-safe. */
+/* Adds a pair, unless it is there already or either is no method. It refuses a module that was
+ * never interned. Thread-safe. */
 roost_status roost_inliners_record(roost_runtime *runtime, roost_method inlinee,
                                    roost_method inliner);
 

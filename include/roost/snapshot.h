@@ -25,7 +25,7 @@ typedef enum roost_value_kind {
     ROOST_VALUE_DEAD = 3      /* it reads as zero */
 } roost_value_kind;
 
-/* A stored reference must be one of the safepoint's roots too. */
+/* A place may have any offset. A stored reference must be one of the safepoint's roots too. */
 typedef struct roost_value {
     roost_value_kind kind;
     roost_place place;
@@ -46,6 +46,9 @@ typedef struct roost_snapshot_frame {
 
 /* Each snapshot takes this many bytes of code, and a unit with any takes a veneer more. */
 #define ROOST_DETOUR_SIZE 8
+
+/* Whether the runtime was created with `deoptimise`. Signal-safe. */
+bool roost_runtime_deoptimises(roost_runtime *runtime);
 
 /* Gives the safepoint that was last declared in its section, which has this return address, a
  * snapshot of 1 to ROOST_MAX_INLINE_DEPTH + 1 frames, the innermost first. The runtime must have

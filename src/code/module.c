@@ -1,35 +1,37 @@
 /* Numbering modules by name and id. */
 #include "code/store.h"
 
-typedef struct module_record {
-    struct module_record *next; /* with the same hash */
-    roost_module number;
-    roost_module_id id;
-    char name[];
-} module_record;
-
 static size_t footprint(const char *name)
 {
     return sizeof(module_record) + strlen(name) + 1;
 }
 
-static uint64_t hash_of(const module_record *module)
+static uint64_t hash_of(const char *name, const roost_module_id *id)
 {
-    const uint64_t hash = hash_bytes(HASH_SEED, module->id.bytes, sizeof module->id.bytes);
-    return hash_bytes(hash, (const uint8_t *)module->name, strlen(module->name));
+    const uint64_t hash = hash_bytes(HASH_SEED, id->bytes, sizeof id->bytes);
+    return hash_bytes(hash, (const uint8_t *)name, strlen(name));
+}
+
+const module_record *module_find(const module_table *table, const char *name,
+                                 const roost_module_id *id)
+{
+    const module_record *module = (module_record *)map_get(&table->by_hash, hash_of(name, id));
+    while (module &&
+           (memcmp(&module->id, id, sizeof *id) != 0 || strcmp(module->name, name) != 0)) {
+        module = module->next;
+    }
+    return module;
 }
 
 /* Finds the module that equals `fresh`, or else adds `fresh`. */
 static roost_status intern(module_table *table, const roost_allocator *allocator,
                            module_record *fresh, uint64_t hash, const module_record **found)
 {
-    module_record *first = (module_record *)map_get(&table->by_hash, hash);
-    for (*found = first; *found; *found = (*found)->next) {
-        if (memcmp(&(*found)->id, &fresh->id, sizeof fresh->id) == 0 &&
-            strcmp((*found)->name, fresh->name) == 0) {
-            return ROOST_OK;
-        }
+    *found = module_find(table, fresh->name, &fresh->id);
+    if (*found) {
+        return ROOST_OK;
     }
+    module_record *first = (module_record *)map_get(&table->by_hash, hash);
     if (module_count(table) == ROOST_MAX_MODULES) {
         return roost_fail(ROOST_ERROR_LIMIT, "a runtime is limited to %u modules",
                           ROOST_MAX_MODULES);
@@ -58,7 +60,7 @@ roost_status roost_module_intern(roost_runtime *runtime, const char *name,
     }
     *fresh = (module_record){.id = id ? *id : (roost_module_id){{0}}};
     memcpy(fresh->name, name, strlen(name) + 1);
-    const uint64_t hash = hash_of(fresh);
+    const uint64_t hash = hash_of(name, &fresh->id);
 
     const module_record *found;
     roost_status status;
@@ -81,10 +83,7 @@ static const module_record *module_numbered(roost_runtime *runtime, roost_module
 {
     code_store *store = store_of(runtime);
     lock_acquire(&store->lock);
-    const module_record *module =
-        number != 0 && number <= module_count(&store->modules)
-            ? BUFFER_ITEMS(module_record *, &store->modules.modules)[number - 1]
-            : NULL;
+    const module_record *module = module_at(&store->modules, number);
     lock_release(&store->lock);
     return module;
 }

@@ -75,6 +75,13 @@ struct roost_domain {
     roost_domain *next_harvested;
 };
 
+typedef struct module_record {
+    struct module_record *next; /* with the same hash */
+    roost_module number;
+    roost_module_id id;
+    char name[];
+} module_record;
+
 typedef struct module_table {
     buffer modules; /* pointers, by number less one */
     map by_hash;    /* to the first of a chain */
@@ -196,6 +203,17 @@ static inline size_t module_count(const module_table *table)
 {
     return BUFFER_COUNT(uintptr_t, &table->modules);
 }
+
+/* These give NULL for an unknown module. */
+static inline const module_record *module_at(const module_table *table, roost_module number)
+{
+    return number != 0 && number <= module_count(table)
+               ? BUFFER_ITEMS(module_record *, &table->modules)[number - 1]
+               : NULL;
+}
+
+const module_record *module_find(const module_table *table, const char *name,
+                                 const roost_module_id *id);
 
 void modules_destroy(module_table *table, const roost_allocator *allocator);
 

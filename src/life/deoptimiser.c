@@ -115,10 +115,15 @@ static roost_status deoptimise(invocation *call, uintptr_t *target)
     return ROOST_OK;
 }
 
+bool roost_runtime_deoptimises(roost_runtime *runtime)
+{
+    return life_of(store_of(runtime))->deoptimise;
+}
+
 roost_status roost_deoptimiser(roost_runtime *runtime, uintptr_t *address)
 {
     _Atomic uintptr_t *known = &world_of(runtime)->deoptimiser;
-    if (!life_of(store_of(runtime))->deoptimise) {
+    if (!roost_runtime_deoptimises(runtime)) {
         return fail(ROOST_ERROR_STATE,
                     "snapshots and guards need the runtime's option `deoptimise`");
     }
