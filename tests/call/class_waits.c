@@ -245,7 +245,7 @@ typedef struct forking_class {
     size_t runs;
 } forking_class;
 
-static roost_status fork_meanwhile(roost_invocation *call, void *user, NO_EXCEPTION)
+static roost_status fork_meanwhile(roost_invocation *call, void *user, UNUSED uint64_t *exception)
 {
     (void)call;
     forking_class *self = user;
@@ -286,7 +286,7 @@ TEST(child_of_a_process_with_two_runtimes_initialises_classes)
 static uint64_t raced_statics[RACED_CLASSES];
 static uintptr_t raced_checks[RACED_CLASSES];
 
-static roost_status count_run(roost_invocation *call, void *user, NO_EXCEPTION)
+static roost_status count_run(roost_invocation *call, void *user, UNUSED uint64_t *exception)
 {
     (void)call;
     sched_yield();
@@ -354,7 +354,8 @@ static roost_class_state need(roost_class *subject)
     return roost_class_state_of(subject);
 }
 
-static roost_status initialise_in_two_turns(roost_invocation *call, void *user, NO_EXCEPTION)
+static roost_status initialise_in_two_turns(roost_invocation *call, void *user,
+                                            UNUSED uint64_t *exception)
 {
     (void)call;
     player *self = user;

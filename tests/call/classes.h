@@ -4,10 +4,10 @@
 
 #include "call/callers.h"
 
-/* What an initialiser that has no exception to store declares in its place. */
-#define NO_EXCEPTION __attribute__((unused)) uint64_t *exception
+#define UNUSED __attribute__((unused))
 
-static inline roost_status initialise_nothing(roost_invocation *call, void *user, NO_EXCEPTION)
+static inline roost_status initialise_nothing(roost_invocation *call, void *user,
+                                              UNUSED uint64_t *exception)
 {
     (void)call;
     (void)user;

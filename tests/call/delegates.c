@@ -72,6 +72,24 @@ static void compress_receiver(roost_delegate_options *options)
     options->compressed_base = compressed_base();
 }
 
+/* The ways in which a delegate comes by a receiver. */
+typedef enum receiving {
+    BOUND,
+    BOUND_COMPRESSED,
+    OPEN
+} receiving;
+
+static roost_delegate_options receiving_options(receiving way, roost_delegate_binding binding,
+                                                uint32_t count)
+{
+    roost_delegate_options options =
+        options_for(way == OPEN ? ROOST_DELEGATE_OPEN : ROOST_DELEGATE_BOUND, binding, count);
+    if (way == BOUND_COMPRESSED) {
+        compress_receiver(&options);
+    }
+    return options;
+}
+
 /* Puts a receiver, which may be zero, where the delegate looks for it and nowhere else. */
 static uint64_t invoke(caller *from, const roost_delegate_options *options, uintptr_t receiver)
 {
@@ -116,15 +134,12 @@ TEST(bound_and_open_delegates_pass_any_number_of_arguments_while_resolving_and_a
     open_types(test);
     for (roost_delegate_binding binding = 0; binding <= ROOST_BY_GENERIC; binding++) {
         for (uint32_t count = 0; count <= MOST_PASSED; count++) {
-            roost_delegate_options forms[] = {options_for(ROOST_DELEGATE_BOUND, binding, count),
-                                              options_for(ROOST_DELEGATE_BOUND, binding, count),
-                                              options_for(ROOST_DELEGATE_OPEN, binding, count)};
-            compress_receiver(&forms[1]);
-            for (size_t i = 0; i < LENGTH_OF(forms) - (count == 0); i++) {
+            for (receiving way = 0; way <= (count == 0 ? BOUND_COMPRESSED : OPEN); way++) {
+                const roost_delegate_options options = receiving_options(way, binding, count);
                 const size_t before = resolver_runs;
                 roost_type_unbind(dispatcher, (uintptr_t)&types[0]);
-                assert_passes_arguments(&forms[i], count);
-                assert_passes_arguments(&forms[i], count);
+                assert_passes_arguments(&options, count);
+                assert_passes_arguments(&options, count);
                 assert_int_equal(resolver_runs - before, binding != ROOST_BY_TARGET);
             }
         }
@@ -183,25 +198,22 @@ TEST(null_receiver_fails_except_in_a_bound_delegate_with_a_target)
                                        ROOST_CODE_INTERFACE, ROOST_CODE_GENERIC};
     open_types(test);
     for (roost_delegate_binding binding = 0; binding <= ROOST_BY_GENERIC; binding++) {
-        roost_delegate_options forms[] = {options_for(ROOST_DELEGATE_BOUND, binding, 2),
-                                          options_for(ROOST_DELEGATE_BOUND, binding, 2),
-                                          options_for(ROOST_DELEGATE_OPEN, binding, 2)};
-        compress_receiver(&forms[1]);
-        for (size_t i = 0; i < LENGTH_OF(forms); i++) {
+        for (receiving way = 0; way <= OPEN; way++) {
+            const roost_delegate_options options = receiving_options(way, binding, 2);
             caller from = random_caller();
             recording_callee();
-            if (binding == ROOST_BY_TARGET && forms[i].form == ROOST_DELEGATE_BOUND) {
-                assert_int_equal(invoke(&from, &forms[i], 0), 1);
+            if (binding == ROOST_BY_TARGET && way != OPEN) {
+                assert_int_equal(invoke(&from, &options, 0), 1);
                 assert_int_equal(recorded[0], 0);
             } else {
-                assert_int_equal(invoke(&from, &forms[i], 0), 0);
+                assert_int_equal(invoke(&from, &options, 0), 0);
                 assert_call_failed(ROOST_ERROR_NULL, failing[binding]);
                 client.failure_exception = reference_to(5);
                 assert_int_equal(exception_from(&from), reference_to(5));
                 assert_call_failed(ROOST_ERROR_NULL, failing[binding]);
                 client.failure_exception = 0;
             }
-            assert_passes_arguments(&forms[i], 2);
+            assert_passes_arguments(&options, 2);
         }
     }
 }

@@ -14,22 +14,24 @@ TEST(equal_contents_give_one_signature_and_any_difference_another)
     open_client(test);
     const roost_root compressed = {.kind = ROOST_ROOT_COMPRESSED, .place = roost_argument_place(0)};
     const roost_root result = {.place = in_register(convention.results[0])};
-    const size_t size = sizeof(roost_signature_options);
-    const roost_signature_options contents[] = {
-        {size, .references = 0},
-        {size, .references = 1},
-        {size, .references = 2},
-        {size, .roots = &compressed, .root_count = 1},
-        {size, .stack_size = 16},
-        {size, .stack_size = 16, .popped = 16},
-        {size, .results = &result, .result_count = 1},
-        {size, .returned_registers = UINT32_C(1) << convention.preserved[0]}};
-    for (size_t i = 0; i < LENGTH_OF(contents); i++) {
-        for (size_t j = 0; j < LENGTH_OF(contents); j++) {
-            assert_int_equal(signature_of(&contents[i]) == signature_of(&contents[j]), i == j);
+    const roost_signature *first[8];
+    for (size_t round = 0; round < 2; round++) {
+        const roost_signature *const made[LENGTH_OF(first)] = {
+            round == 0 ? signature_of(NULL) : SIGNATURE(.references = 0),
+            SIGNATURE(.references = 1),
+            SIGNATURE(.references = 2),
+            SIGNATURE(.roots = &compressed, .root_count = 1),
+            SIGNATURE(.stack_size = 16),
+            SIGNATURE(.stack_size = 16, .popped = 16),
+            SIGNATURE(.results = &result, .result_count = 1),
+            SIGNATURE(.returned_registers = UINT32_C(1) << convention.preserved[0])};
+        for (size_t i = 0; i < LENGTH_OF(made); i++) {
+            first[i] = round == 0 ? made[i] : first[i];
+            for (size_t j = 0; j <= i; j++) {
+                assert_int_equal(made[i] == first[j], i == j);
+            }
         }
     }
-    assert_ptr_equal(signature_of(NULL), signature_of(&contents[0]));
 }
 
 TEST(short_form_and_listed_roots_give_the_same_signature)
