@@ -88,6 +88,8 @@ if(CMAKE_CROSSCOMPILING AND ROOST_ARCH STREQUAL arm64)
   set_tests_properties(call-without-sve PROPERTIES ENVIRONMENT QEMU_CPU=cortex-a72 TIMEOUT 300)
 endif()
 add_subdirectory(stack)
+add_subdirectory(call)
+add_subdirectory(dispatch)
 add_subdirectory(runtime)
 
 if(ROOST_ELF)

@@ -43,19 +43,19 @@ typedef struct roost_delegate_options {
     roost_delegate_binding binding;
     uintptr_t target;
     roost_dispatcher *dispatcher;
-    uint32_t slot;
     uint64_t key;
+    uint32_t slot;
 
     /* Where the delegate is passed, and then the receiver. Default: the dispatcher's receiver
      * register, or that of C's first argument. */
     roost_register reg;
 
-    /* A bound delegate keeps its receiver at this offset: in 64 bits, or compressed into 32 as a
-     * roost_collector describes. */
-    int32_t receiver_offset;
+    /* A bound delegate keeps its receiver at `receiver_offset`: in 64 bits, or compressed into 32
+     * as a roost_collector describes. */
     bool compressed;
     uint8_t compressed_shift;
     uintptr_t compressed_base;
+    int32_t receiver_offset;
 
     /* The other forms drop the delegate from the arguments. Give how many integers and pointers
      * follow it, if that is all there is on the stack and the convention is C's. Otherwise give the

@@ -39,9 +39,9 @@ typedef struct roost_signature_options {
 
     /* The roots among the results, in the same two forms. Bits 0 and 1, like the places, stand for
      * ROOST_RESULT and ROOST_SECOND_RESULT. */
-    uint32_t result_references;
     const roost_root *results;
     size_t result_count;
+    uint32_t result_references;
 
     /* Bit n says that the caller expects to find register n as the callee left it, although it is
      * neither of those two: a pinned allocation pointer, say, but not the frame pointer. */

@@ -42,7 +42,7 @@ void calls_destroy(call_state *calls, const roost_allocator *allocator);
 /* The store's hook for retired records. */
 void calls_retire(code_store *store, const roost_code *record);
 
-/* Forgets the attempts of threads that a fork left behind. No lock is held. */
+/* Forgets the attempts of threads that a fork left behind. The world's mutex is held. */
 void classes_reset_in_child(roost_runtime *runtime);
 
 #endif

@@ -11,6 +11,7 @@
  *
  * A class's check is an entry, which is bound to a bare return once the class is ready. */
 #include "base/options.h"
+#include "base/window.h"
 #include "call/invocation.h"
 #include "call/signature.h"
 #include "code/embedded.h"
@@ -53,7 +54,7 @@ static list_link *attempts_of(roost_runtime *runtime)
 
 roost_class_state roost_class_state_of(const roost_class *subject)
 {
-    return atomic_load(&subject->state); /* pairs with the store in leave */
+    return atomic_load(&subject->state); /* pairs with the store in end_attempt */
 }
 
 static const roost_class *awaited_by(roost_runtime *runtime, uintptr_t who)
@@ -127,18 +128,23 @@ static roost_class_state claim(attempt *mine)
     return found;
 }
 
-/* Ends an attempt. If it owns its class, that gets this state. */
-static void leave(attempt *mine, roost_class_state state)
+/* Ends an attempt. If it owns its class, that gets this state. The mutex is held. */
+static void end_attempt(attempt *mine, roost_class_state state)
 {
-    world *all = world_of(mine->runtime);
-    pthread_mutex_lock(&all->mutex);
     list_remove(&mine->link);
     if (mine->subject->owner == mine) {
         mine->subject->owner = NULL;
         atomic_store(&mine->subject->state, state); /* pairs with roost_class_state_of */
-        pthread_cond_broadcast(&all->changed);
+        pthread_cond_broadcast(&world_of(mine->runtime)->changed);
     }
-    pthread_mutex_unlock(&all->mutex);
+}
+
+static void leave(attempt *mine, roost_class_state state)
+{
+    pthread_mutex_t *mutex = &world_of(mine->runtime)->mutex;
+    pthread_mutex_lock(mutex);
+    end_attempt(mine, state);
+    pthread_mutex_unlock(mutex);
 }
 
 static void abandon(void *user)
@@ -324,22 +330,29 @@ roost_status roost_class_stub(roost_domain *domain, roost_register reg, int32_t 
     return stub_obtain(domain, &plan, address);
 }
 
+static bool survives_fork(const attempt *other)
+{
+    const roost_stack *stack = other->stack;
+    if (other->who != (uintptr_t)stack) {
+        return other->who == identity(NULL);
+    }
+    return stack->is_suspended
+               ? stack_top(stack) != NULL
+               : window_holds(stack->bounds, (uintptr_t)__builtin_frame_address(0), 1);
+}
+
 void classes_reset_in_child(roost_runtime *runtime)
 {
-    const roost_stack *current = stack_of_caller(runtime);
     for (list_link *link = attempts_of(runtime)->next; link != attempts_of(runtime);) {
         attempt *other = CONTAINER_OF(link, attempt, link);
         link = link->next;
-        const bool is_fibre = other->who == (uintptr_t)other->stack;
-        const bool lives = is_fibre ? other->stack == current ||
-                                          (other->stack->is_suspended && stack_top(other->stack))
-                                    : other->who == identity(NULL);
-        if (!lives) {
-            if (other->stack) {
-                atomic_store_explicit(&other->stack->top, NULL,
-                                      memory_order_relaxed); /* so that it is not undone again */
-            }
-            abandon(other);
+        if (survives_fork(other)) {
+            continue;
         }
+        /* Destroying its stack must not end it a second time. */
+        if (other->stack) {
+            atomic_store_explicit(&other->stack->top, NULL, memory_order_relaxed);
+        }
+        end_attempt(other, ROOST_CLASS_NEW);
     }
 }

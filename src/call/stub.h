@@ -47,8 +47,8 @@ struct roost_entry {
     holder onward;
     stub_role role;
     _Atomic(const roost_signature *) signature;
-    const roost_code *record;
-    _Atomic uint32_t generation; /* counts roost_entry_bind */
+    _Atomic(const roost_code *) record; /* storing it publishes the stub to invocation_run */
+    _Atomic uint32_t generation;        /* counts roost_entry_bind */
     bool is_cached;
 };
 

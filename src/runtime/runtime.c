@@ -32,12 +32,10 @@ static void follow_fork(fork_watcher *watcher, fork_stage stage)
     if (stage == FORK_IN_CHILD) {
         read_sections_reset_in_child(&runtime->store.readers);
         world_reset_in_child(runtime);
+        classes_reset_in_child(runtime);
     }
     lock_release(&runtime->store.lock);
     pthread_mutex_unlock(&runtime->world.mutex);
-    if (stage == FORK_IN_CHILD) {
-        classes_reset_in_child(runtime);
-    }
 }
 
 static roost_status read_options(const roost_runtime_options *options, roost_runtime_options *given)
