@@ -38,6 +38,10 @@ static const command_syntax commands[] = {
      "link the files in memory and call their main with the ARGs"},
     {"dump", ACTION_DUMP, "[--safepoints] FILE...",
      "list disassembly, relocations, frame rules, safepoints and handlers"},
+    {"inliners", ACTION_INLINERS, "NAME FILE...",
+     "list the functions that hold an inlined copy of NAME"},
+    {"symbolize", ACTION_SYMBOLIZE, "FILE",
+     "print the inline chain of each function+0xOFFSET on standard input"},
 };
 
 static const option_syntax options[] = {
@@ -61,7 +65,7 @@ void arguments_print_help(void)
          "Runs compiled code out of Roost's code heap. A FILE is a relocatable ELF object\n"
          "(.o) or an archive of them (.a).\n\nCommands:");
     for (size_t index = 0; index < COUNT_OF(commands); index++) {
-        printf("  %-8s %s\n", commands[index].name, commands[index].help);
+        printf("  %-10s %s\n", commands[index].name, commands[index].help);
     }
     puts("\nOptions:");
     for (size_t index = 0; index < COUNT_OF(options); index++) {
@@ -155,12 +159,18 @@ static void take_operands(const command_syntax *command, char **words, command_l
         }
         if (**words == '-') {
             words += take_option(command, words, line);
+        } else if (command->action == ACTION_INLINERS && line->inlinee == NULL) {
+            line->inlinee = *words++;
         } else {
             append(&line->files, *words++);
         }
     }
     if (line->files.count == 0) {
-        report_usage_error("%s needs a FILE", command->name);
+        report_usage_error("%s needs %sa FILE", command->name,
+                           command->action == ACTION_INLINERS ? "a NAME and " : "");
+    }
+    if (command->action == ACTION_SYMBOLIZE && line->files.count > 1) {
+        report_usage_error("symbolize takes one FILE, and reads places from standard input");
     }
     append(&line->program_arguments, line->files.words[0]);
     if (*words == NULL) {

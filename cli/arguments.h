@@ -9,7 +9,9 @@ typedef enum command_action {
     ACTION_HELP,
     ACTION_VERSION,
     ACTION_RUN,
-    ACTION_DUMP
+    ACTION_DUMP,
+    ACTION_INLINERS,
+    ACTION_SYMBOLIZE
 } command_action;
 
 /* Words of the command line. NULL follows the last. */
@@ -20,6 +22,7 @@ typedef struct word_list {
 
 typedef struct command_line {
     command_action action;
+    const char *inlinee; /* the NAME that comes before the files */
     word_list files;
     word_list libraries;
     word_list program_arguments; /* the first file, then what follows "--" */

@@ -6,5 +6,7 @@
 
 int command_run(const command_line *line);
 int command_dump(const command_line *line);
+int command_inliners(const command_line *line);
+int command_symbolize(const command_line *line);
 
 #endif

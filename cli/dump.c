@@ -1,11 +1,8 @@
 /* roost dump: links the files only to look at them, and lists the result through Capstone. */
 #include "arch/arch.h"
 #include "commands.h"
-#include "host.h"
+#include "inspection.h"
 #include "report.h"
-
-#include <roost/elf.h>
-#include <roost/runtime.h>
 
 #include <stdlib.h>
 
@@ -60,25 +57,12 @@ static void list_linked(roost_elf_linker *linker)
 
 int command_dump(const command_line *line)
 {
-    host_scope *host = host_open(&line->libraries);
-    roost_runtime *runtime = NULL;
-    roost_elf_linker *linker = NULL;
-    report_unless_ok(roost_runtime_create(NULL, &runtime));
-    report_unless_ok(roost_elf_create(
-        roost_runtime_root(runtime),
-        ROOST_OPTIONS(roost_elf_options, .host = host_find, .user = host, .inspect = true),
-        &linker));
-    for (size_t index = 0; index < line->files.count; index++) {
-        report_unless_ok(roost_elf_add_file(linker, line->files.words[index], 0));
-    }
-    report_unless_ok(roost_elf_link(linker));
+    inspection linked = inspection_open(line, WITHOUT_DWARF);
     if (line->safepoints) {
-        report_unless_ok(roost_elf_dump_safepoints(linker, stdout));
+        report_unless_ok(roost_elf_dump_safepoints(linked.linker, stdout));
     } else {
-        list_linked(linker);
+        list_linked(linked.linker);
     }
-    roost_elf_destroy(linker);
-    roost_runtime_destroy(runtime);
-    host_close(host);
+    inspection_close(&linked);
     return EXIT_SUCCESS;
 }

@@ -15,6 +15,10 @@ int main(int argc, char **argv)
         return command_run(&line);
     case ACTION_DUMP:
         return command_dump(&line);
+    case ACTION_INLINERS:
+        return command_inliners(&line);
+    case ACTION_SYMBOLIZE:
+        return command_symbolize(&line);
     case ACTION_HELP:
         arguments_print_help();
         break;

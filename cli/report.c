@@ -36,6 +36,14 @@ void report_usage_error(const char *format, ...)
     _Exit(EXIT_USAGE);
 }
 
+void report_problem(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(format, arguments);
+    va_end(arguments);
+}
+
 void report_unless_ok(roost_status status)
 {
     if (status != ROOST_OK) {
@@ -57,4 +65,16 @@ void *allocate_or_report(size_t count, size_t size)
         report_error("out of memory");
     }
     return block;
+}
+
+/* The capacity is the next power of two. */
+void *grow_or_report(void *items, size_t count, size_t size)
+{
+    if ((count & (count - 1)) == 0) {
+        items = reallocarray(items, count != 0 ? 2 * count : 1, size);
+    }
+    if (items == NULL) {
+        report_error("out of memory");
+    }
+    return items;
 }

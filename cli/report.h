@@ -13,6 +13,9 @@ enum {
 _Noreturn void report_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 _Noreturn void report_usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Prints an error in the same way, and returns. */
+void report_problem(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* Reports Roost's message unless `status` is ROOST_OK. */
 void report_unless_ok(roost_status status);
 
@@ -21,5 +24,8 @@ void report_unless_written(void);
 
 /* Zeroed memory for `count` items, to be given to free. */
 void *allocate_or_report(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Makes room for one more item after the `count` of an array that only this has allocated. */
+void *grow_or_report(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
 #endif

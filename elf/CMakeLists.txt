@@ -5,9 +5,12 @@
 #   arch/  relocations, thunks, TLS descriptors
 #   link/  symbols, layout, fixups, landing pads
 #   run/   installs, frame rules, constructors, thread-local variables
+#   debug/ lines and inlined copies from DWARF, which linking reads and installs pass on
 
 find_path(LIBELF_INCLUDE_DIRECTORY gelf.h REQUIRED)
 find_library(LIBELF_LIBRARY elf REQUIRED)
+find_path(LIBDW_INCLUDE_DIRECTORY elfutils/libdw.h REQUIRED)
+find_library(LIBDW_LIBRARY dw REQUIRED)
 
 roost_library(roost-elf
   SOURCES
@@ -19,6 +22,8 @@ roost_library(roost-elf
     link/round.c link/scan.c link/synthetic.c
     run/frame_rules.c run/hooks.c run/install.c run/lock.c run/registry.c run/shims.c
     run/thread_local.c
+    debug/emit.c debug/image.c debug/names.c debug/query.c debug/read.c debug/rows.c debug/scopes.c
     dump.c linker.c
-  LINK roost ${LIBELF_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
-target_include_directories(roost-elf-objects SYSTEM PRIVATE ${LIBELF_INCLUDE_DIRECTORY})
+  LINK roost ${LIBDW_LIBRARY} ${LIBELF_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(roost-elf-objects SYSTEM PRIVATE ${LIBELF_INCLUDE_DIRECTORY}
+                           ${LIBDW_INCLUDE_DIRECTORY})

@@ -2,6 +2,7 @@
 #include "link/round.h"
 
 #include "base/report.h"
+#include "debug/debug.h"
 #include "run/hooks.h"
 #include "run/install.h"
 
@@ -82,6 +83,9 @@ static roost_status run_steps(link_round *round)
 {
     TRY(hooks_arm(round->linker));
     TRY(resolve_symbols(round));
+    if (round->linker->options.debug) {
+        TRY(debug_read_round(round));
+    }
     TRY(complete_definitions(round));
     TRY(scan_relocations(round));
     TRY(hooks_collect(round));

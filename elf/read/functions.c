@@ -167,6 +167,7 @@ roost_status read_functions(object_reader *reader)
     if (!owner->functions) {
         return FAIL_MEMORY();
     }
+    owner->function_count = (uint32_t)result.count;
     for (size_t index = 0; index < result.count; index++) {
         function *kept = &owner->functions[index];
         *kept = result.functions[index];

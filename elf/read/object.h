@@ -15,6 +15,7 @@
 #include <elf.h>
 
 typedef struct archive_member archive_member;
+typedef struct debug_info debug_info;
 typedef struct fixup fixup;
 typedef struct global global;
 typedef struct link_round link_round;
@@ -192,7 +193,9 @@ struct object {
     function *functions; /* a function's index here is its token */
     section_group *groups;
     exception_table *exception_tables; /* listed only if it has stack maps */
+    debug_info *debug;                 /* NULL unless its DWARF was read */
     link_round *round;
+    uint32_t function_count;
     uint32_t section_count;
     uint32_t symbol_count;
     bool has_incomplete; /* common symbols or indirect functions */
@@ -235,6 +238,17 @@ static inline bool section_is_thread_local(const section *part)
 static inline uintptr_t symbol_address(const symbol *target)
 {
     return target->value + (target->kind == SYMBOL_IN_SECTION ? target->home->address : 0);
+}
+
+static inline uint32_t function_token(const function *item)
+{
+    return (uint32_t)(item - item->home->owner->functions);
+}
+
+/* Its method, once its object has a module. */
+static inline roost_method function_method(const function *item)
+{
+    return (roost_method){item->home->owner->module, function_token(item)};
 }
 
 /* The function that starts at `offset`, or NULL. */

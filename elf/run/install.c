@@ -7,25 +7,30 @@
 
 #include "base/hash.h"
 #include "base/report.h"
+#include "debug/debug.h"
 #include "link/number.h"
 #include "run/frame_rules.h"
 
 #include <roost/exception.h>
 
+roost_status install_module(const roost_elf_linker *linker, object *owner)
+{
+    if (owner->module != 0) {
+        return ROOST_OK;
+    }
+    if (!linker->reading.identifies) {
+        owner->id = hash_contents(owner->contents);
+    }
+    return roost_module_intern(linker->runtime, owner->name, &owner->id, &owner->module);
+}
+
 static roost_status method_of(const roost_elf_linker *linker, const function *item,
                               roost_method *method)
 {
-    object *owner = item->home->owner;
-    if (item->is_stub) {
-        return ROOST_OK;
+    if (!item->is_stub) {
+        TRY(install_module(linker, item->home->owner));
+        *method = function_method(item);
     }
-    if (owner->module == 0) {
-        if (!linker->reading.identifies) {
-            owner->id = hash_contents(owner->contents);
-        }
-        TRY(roost_module_intern(linker->runtime, owner->name, &owner->id, &owner->module));
-    }
-    *method = (roost_method){owner->module, (uint32_t)(item - owner->functions)};
     return ROOST_OK;
 }
 
@@ -124,7 +129,10 @@ static roost_status emit_function(const roost_elf_linker *linker, const function
                             .kind = item->is_stub ? ROOST_CODE_STUB : ROOST_CODE_FUNCTION};
     TRY(method_of(linker, item, &info.method));
     const roost_position start = {ROOST_SECTION_INSTRUCTIONS, item->offset};
-    roost_builder_add_function(linker->builder, start, item->size, &info);
+    const uint32_t number = roost_builder_add_function(linker->builder, start, item->size, &info);
+    if (item->home->owner->debug) {
+        debug_emit(linker->builder, item, number);
+    }
     if (item->is_stub) {
         roost_builder_frame_rule(linker->builder, start,
                                  (roost_frame_rule){.operation = ROOST_FRAME_ENTRY});

@@ -7,6 +7,9 @@
 
 #include "linker.h"
 
+/* Gives an object its module, if it has none. Once its round has linked, this needs the lock. */
+roost_status install_module(const roost_elf_linker *linker, object *owner);
+
 /* Makes a section of any kind ready. After a failure it can be tried again. Thread-safe. */
 roost_status install_section(section *root);
 

@@ -82,6 +82,19 @@ void roost_elf_run_destructors(roost_elf_linker *linker);
  * Gives ROOST_ERROR_SYMBOL if the linked files define none. */
 roost_status roost_elf_find(roost_elf_linker *linker, const char *name, uintptr_t *address);
 
+/* A symbol that starts a function. The strings last as long as the linker. */
+typedef struct roost_elf_function {
+    const char *object;
+    const char *name;
+    uintptr_t address; /* its code may not be installed yet */
+    size_t size;
+} roost_elf_function;
+
+typedef void (*roost_elf_function_visitor)(void *user, const roost_elf_function *function);
+
+/* Visits every such symbol of the linked objects in their order, local ones and aliases too. */
+void roost_elf_functions(roost_elf_linker *linker, roost_elf_function_visitor visitor, void *user);
+
 /* Says that a function holds an inlined copy of another. The strings last as long as the linker. */
 typedef struct roost_elf_inliner {
     const char *object;   /* the name that it was added by, or "archive(member)" */
