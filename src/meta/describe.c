@@ -171,6 +171,9 @@ const char *section_name(roost_section section)
 
 const char *code_kind_name(roost_code_kind kind)
 {
-    static const char *const names[] = {"function", "stub", "cold part", "entry", "veneers"};
-    return names[kind];
+    static const char *const names[] = {
+        [ROOST_CODE_FUNCTION] = "function", [ROOST_CODE_STUB] = "stub",
+        [ROOST_CODE_COLD] = "cold part",    [ROOST_CODE_VENEER] = "veneers",
+        [ROOST_CODE_DETOUR] = "detours",    [ROOST_CODE_ENTRY] = "entry"};
+    return (size_t)kind < COUNT_OF(names) ? names[kind] : "stub"; /* its name says which */
 }

@@ -13,7 +13,7 @@ static void annotate(roost_builder *builder)
         {.place = frame_slot(-24), .id = 4711},
         {.kind = ROOST_ROOT_DERIVED, .place = frame_slot(-32), .base = frame_slot(-24)}};
     roost_builder_frame_preset(builder, at(0), ROOST_PRESET_PROLOGUE);
-    roost_builder_origin(builder, at(8), (roost_origin){"tab\there.lang", 1234, 56});
+    roost_builder_origin(builder, at(8), (roost_origin){"tab\there.lang", 1234, 56, 0});
     roost_builder_safepoint(builder, at(0x1c), roots, LENGTH_OF(roots));
     roost_builder_fault_site(builder, at(0x24), 77, NULL, 0);
     roost_builder_safepoint(builder, at(64 + 0x10), NULL, 0);

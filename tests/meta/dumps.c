@@ -219,6 +219,14 @@ TEST(registered_range_and_entry_are_listed)
     assert_contains(listing, "lazy");
 }
 
+TEST(other_stubs_are_listed)
+{
+    uintptr_t wrapper;
+    assert_ok(roost_wrap_adjust(test->root, install(test, 1).address, 0, 8, &wrapper));
+    list_code(record_at(test, wrapper), NULL, NULL);
+    assert_listed_in_order((const char *[]){"stub", "adjusting wrapper"}, 2);
+}
+
 TEST(veneers_are_listed)
 {
     const far_function far = map_far_function(1);

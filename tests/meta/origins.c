@@ -32,7 +32,7 @@ static roost_label emit_part(fixture *test, roost_section section, byte_model *b
             char name[32];
             roost_builder_origin(
                 test->builder, roost_builder_here(test->builder),
-                (roost_origin){name_file(name, sizeof name, now.file), now.line, now.column});
+                (roost_origin){name_file(name, sizeof name, now.file), now.line, now.column, 0});
         }
         bytes[i] = now;
         roost_builder_append(test->builder, NULL, 1);
@@ -78,7 +78,7 @@ TEST(each_byte_has_the_last_origin_given_in_its_function_or_cold_part)
 
 TEST(unsorted_or_misplaced_origins_are_refused_by_name)
 {
-    const roost_origin origin = {NULL, 1, 0};
+    const roost_origin origin = {.line = 1};
     roost_builder_origin(two_blank_functions(test), at(24), origin);
     roost_builder_origin(test->builder, at(20), origin);
     assert_refused(test, "origin at offset 20");
