@@ -1,5 +1,5 @@
-add_executable(objects
-  calls.c compiler.c heap.c main.c primitives.c program.c reader.c types.c ${ROOST_ARCH}.c)
+add_executable(objects calls.c compiler.c frame.c heap.c inlining.c main.c primitives.c program.c
+                       reader.c types.c ${ROOST_ARCH}.c)
 target_link_libraries(objects PRIVATE roost)
 roost_strict(objects)
 
@@ -14,12 +14,20 @@ function(prints test expected)
   set_tests_properties(example-objects-${test} PROPERTIES TIMEOUT 300)
 endfunction()
 
-foreach(sample shapes generics statics delegates failures modules warm)
+foreach(sample shapes generics statics delegates failures modules warm inlining invalid)
   prints(${sample} ${sample} ${samples}/${sample}.ob)
   prints(${sample}-stress ${sample} --stress ${samples}/${sample}.ob)
   prints(${sample}-private ${sample} --private --stress ${samples}/${sample}.ob)
+  prints(${sample}-no-inline ${sample} --no-inline --stress ${samples}/${sample}.ob)
 endforeach()
-prints(trace statics-trace --trace ${samples}/statics.ob)
+prints(trace statics-trace --trace --no-inline ${samples}/statics.ob)
+prints(trace-inlining inlining-trace --trace ${samples}/inlining.ob)
+
+# Every case of invalid.ob does invalidate code, and has the frames that it means to finished.
+add_test(NAME example-objects-trace-invalid
+  COMMAND bash -o pipefail -c [["$@" 2>&1 | grep -E '^--|invalidated|finishing' | diff "$0" -]]
+          ${samples}/invalid-trace.txt ${run} --trace ${samples}/invalid.ob)
+set_tests_properties(example-objects-trace-invalid PROPERTIES TIMEOUT 300)
 
 add_test(NAME example-objects-stats COMMAND objects --stats ${samples}/shapes.ob)
 set_tests_properties(example-objects-stats PROPERTIES TIMEOUT 300

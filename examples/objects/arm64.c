@@ -11,6 +11,7 @@
 #define PUSH_FRAME 0xa9bf7bfdU /* stp x29, x30, [sp, -16]! */
 #define POP_FRAME 0xa8c17bfdU  /* ldp x29, x30, [sp], 16 */
 #define B 0x14000000U
+#define B_EQ 0x54000000U
 #define B_HI 0x54000008U
 #define CBZ 0xb4000000U
 #define BLR 0xd63f0000U
@@ -91,8 +92,8 @@ void emit_jump_if_null(uint16_t reg, roost_label label)
     branch(CBZ | reg, ROOST_FIELD_ARM64_BRANCH19, roost_to_label(label));
 }
 
-void emit_jump_if_stack_above(uint16_t reg, roost_label label)
+void emit_jump_if(uint16_t left, enum relation relation, uint16_t right, roost_label label)
 {
-    put(encode(CMP_EXTENDED, 0, STACK_POINTER, 0) | (uint32_t)reg << 16);
-    branch(B_HI, ROOST_FIELD_ARM64_BRANCH19, roost_to_label(label));
+    put(encode(CMP_EXTENDED, 0, left, 0) | (uint32_t)right << 16);
+    branch(relation == EQUAL ? B_EQ : B_HI, ROOST_FIELD_ARM64_BRANCH19, roost_to_label(label));
 }

@@ -12,7 +12,7 @@ static roost_domain *domain;
 static roost_dispatcher *dispatcher;
 
 /* Every argument is a reference, and so is the result. */
-static const roost_signature *signature_of(size_t arity)
+const roost_signature *signature_of(size_t arity)
 {
     const roost_signature *signature = NULL;
     check(roost_signature_intern(runtime,
@@ -51,6 +51,7 @@ static roost_status load_method(roost_invocation *call, void *user, uintptr_t *t
     roost_status status = module_load(roost_module_name(runtime, call->method.module));
     const struct method *method = method_find(call->method);
     if (method != NULL) {
+        reclaim_old_code();
         *target = compile(method);
     }
     return status;
@@ -59,22 +60,24 @@ static roost_status load_method(roost_invocation *call, void *user, uintptr_t *t
 /* Contexts. Shared code finds a type such as List<T> in a slot of a context, which binds T. */
 
 static const struct node *open_types[MAX_OPEN_TYPES]; /* by slot */
-static uint32_t open_type_count;
 
 /* From the context in RESULT, or from that of the type there, into RESULT. */
 void emit_context_fetch(const struct node *name, bool from_type)
 {
-    if (open_type_count == MAX_OPEN_TYPES) {
-        reject(name, "the program uses type parameters in more than %d places", MAX_OPEN_TYPES);
+    uint32_t slot = 0;
+    while (open_types[slot] != NULL && open_types[slot] != name) {
+        if (++slot == MAX_OPEN_TYPES) {
+            reject(name, "the program uses type parameters in more than %d places", MAX_OPEN_TYPES);
+        }
     }
+    open_types[slot] = name;
     uintptr_t stub = 0;
     check(
         roost_context_stub(domain,
-                           ROOST_OPTIONS(roost_context_stub_options, .slot = open_type_count,
+                           ROOST_OPTIONS(roost_context_stub_options, .slot = slot,
                                          .reg = ROOST_REGISTER(RESULT), .indirect = from_type,
                                          .offset = from_type ? offsetof(struct type, context) : 0),
                            &stub));
-    open_types[open_type_count++] = name;
     roost_builder_call_address(builder, stub, 0);
 }
 
@@ -314,22 +317,21 @@ static void trace_resolution(void *user, const roost_invocation *call, uintptr_t
 {
     (void)user;
     if (call->kind == ROOST_CODE_ENTRY) {
-        fprintf(stderr, "[compiled %s]\n", name_behind(target));
+        trace("compiled %s", name_behind(target));
     } else if (call->kind == ROOST_CODE_CONTEXT) {
-        fprintf(stderr, "[filled a slot with %s]\n", ((struct type *)target)->name);
+        trace("filled a slot with %s", ((struct type *)target)->name);
     } else if (call->kind == ROOST_CODE_CLASS) {
-        fprintf(stderr, "[initialised %s]\n",
-                ((struct type *)roost_class_user(call->checked))->name);
+        trace("initialised %s", ((struct type *)roost_class_user(call->checked))->name);
     } else if (call->type != 0) {
-        fprintf(stderr, "[bound %s on %s]\n", selector_of(call)->word,
-                ((struct type *)call->type)->name);
+        trace("bound %s on %s", selector_of(call)->word, ((struct type *)call->type)->name);
     }
 }
 
-void calls_start(roost_backend backend, bool trace)
+void calls_start(roost_backend backend)
 {
     check(roost_runtime_create(ROOST_OPTIONS(roost_runtime_options, .backend = backend,
-                                             .load = load_method, .call_failed = call_failed),
+                                             .load = load_method, .call_failed = call_failed,
+                                             .deoptimise = deoptimise),
                                &runtime));
     domain = roost_runtime_root(runtime);
     check(roost_dispatcher_create(
@@ -339,10 +341,11 @@ void calls_start(roost_backend backend, bool trace)
                       .slots_offset = offsetof(struct type, slots),
                       .table_offset = offsetof(struct type, table), .table_size = TABLE_SIZE),
         &dispatcher));
-    if (trace) {
+    if (tracing) {
         roost_listener *listener = NULL;
-        check(roost_listener_add(
-            runtime, ROOST_OPTIONS(roost_listener_options, .resolved = trace_resolution),
-            &listener));
+        check(roost_listener_add(runtime,
+                                 ROOST_OPTIONS(roost_listener_options, .resolved = trace_resolution,
+                                               .reclaimed = trace_reclamation),
+                                 &listener));
     }
 }

@@ -4,7 +4,8 @@
 
 #include "objects.h"
 
-void calls_start(roost_backend backend, bool trace);
+void calls_start(roost_backend backend);
+const roost_signature *signature_of(size_t arity);
 void prepare_type(struct type *type);
 roost_entry *entry_for(roost_method id, size_t arity);
 

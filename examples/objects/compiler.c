@@ -1,48 +1,13 @@
-/* Compiles one method in one pass. An expression leaves its value in RESULT. Variables and
- * temporaries are a stack of words in the frame, and at each call those in use are its roots.
- *
- * A frame starts with the arguments, of which the receiver is first, and then a generic method's
- * context. A closure's starts with a copy of the frame that made it, so it finds those too. */
+/* Compiles expressions, in one pass. Each leaves its value in RESULT. */
+#include "compiler.h"
+
 #include "calls.h"
 #include "machine.h"
 
 #include <ctype.h>
 #include <string.h>
 
-#define WORD sizeof(union word)
-
-roost_builder *builder;
-
-static struct compilation {
-    const struct method *method;
-    const struct method *home;
-    struct scope scope;
-    size_t most_depth;
-    unsigned loop_depth;
-    unsigned closure_count;
-} current;
-
 static void compile_expression(const struct node *node);
-
-/* The frame. */
-
-static size_t push(uint16_t reg, const char *name)
-{
-    struct scope *scope = &current.scope;
-    if (scope->depth == MAX_LOCALS) {
-        reject(current.method->form, "%s has too many variables or operands", current.method->name);
-    }
-    emit_store(reg, STACK_POINTER, scope->depth * WORD);
-    scope->names[scope->depth++] = name;
-    current.most_depth = scope->depth > current.most_depth ? scope->depth : current.most_depth;
-    return scope->depth - 1;
-}
-
-static size_t push_constant(uintptr_t value)
-{
-    emit_constant(SCRATCH, value);
-    return push(SCRATCH, NULL);
-}
 
 /* Pushes the values of a node and those after it. Gives the index of the first. */
 static size_t push_values(const struct node *first)
@@ -55,41 +20,12 @@ static size_t push_values(const struct node *first)
     return base;
 }
 
-/* In their registers they are the callee's, and Roost keeps them alive while it is being found. */
-static void pop_arguments(size_t base)
-{
-    for (size_t index = base; index < current.scope.depth; index++) {
-        emit_load(ARGUMENT(index - base), STACK_POINTER, index * WORD);
-    }
-    current.scope.depth = base;
-}
-
-static void declare_safepoint(void)
-{
-    roost_root roots[MAX_LOCALS];
-    for (size_t index = 0; index < current.scope.depth; index++) {
-        roots[index] =
-            (roost_root){.place = {ROOST_PLACE_SLOT, STACK_POINTER, (int32_t)(index * WORD)}};
-    }
-    roost_builder_safepoint(builder, roost_builder_here(builder), roots, current.scope.depth);
-}
-
-/* Passes the words from `base` up as a struct arguments, and then keeps `depth` words. */
-static void call_primitive(primitive_function *function, size_t base, size_t depth)
-{
-    emit_address(ARGUMENT(0), STACK_POINTER, base * WORD);
-    emit_constant(ARGUMENT(1), current.scope.depth - base);
-    roost_builder_call_address(builder, (uintptr_t)function, 0);
-    declare_safepoint();
-    current.scope.depth = depth;
-}
-
 /* Types. */
 
 /* The type that a name stands for, or NULL if that depends on a type parameter. */
 static struct type *closed_type(const struct node *name)
 {
-    const struct method *home = current.home;
+    const struct method *home = current.method->home;
     bool is_open = type_mentions(name, home->parameter) ||
                    (home->owner != NULL && type_mentions(name, home->owner->parameter));
     return is_open ? NULL : type_resolve(name, NULL);
@@ -102,14 +38,13 @@ static void compile_type(const struct node *name)
         emit_constant(RESULT, (uintptr_t)type);
         return;
     }
-    bool of_class = !type_mentions(name, current.home->parameter);
+    const struct method *home = current.method->home;
+    bool of_class = !type_mentions(name, home->parameter);
     if (of_class) {
-        emit_load(RESULT, STACK_POINTER, 0);
-        emit_load(RESULT, RESULT, offsetof(struct object, type));
-        emit_load(RESULT, RESULT,
-                  offsetof(struct type, ancestors) + current.home->owner->depth * WORD);
+        emit_load(RESULT, STACK_POINTER, word_offset(0));
+        emit_ancestor(RESULT, RESULT, home->owner);
     } else {
-        emit_load(RESULT, STACK_POINTER, current.home->arity * WORD);
+        emit_load(RESULT, STACK_POINTER, word_offset(home->arity));
     }
     emit_context_fetch(name, of_class);
     declare_safepoint();
@@ -136,7 +71,7 @@ static int find_local(const char *word)
 
 static int find_field(const char *word)
 {
-    const struct method *home = current.home;
+    const struct method *home = current.method->home;
     for (const struct definition *owner = home->selector != NULL ? home->owner : NULL;
          owner != NULL; owner = owner->parent) {
         int index = owner->parent != NULL ? (int)owner->parent->field_count : 0;
@@ -178,12 +113,12 @@ static struct place compile_place(const struct node *name)
     int local = find_local(node_word(name));
     int field = find_field(name->word);
     if (local >= 0) {
-        return (struct place){STACK_POINTER, (size_t)local * WORD};
+        return (struct place){STACK_POINTER, word_offset((size_t)local)};
     }
     if (field < 0) {
         reject(name, "there is no variable %s", name->word);
     }
-    emit_load(RESULT, STACK_POINTER, 0);
+    emit_load(RESULT, STACK_POINTER, word_offset(0));
     return (struct place){RESULT, ITEM_OFFSET((size_t)field)};
 }
 
@@ -191,20 +126,20 @@ static void compile_set(const struct node *name)
 {
     int local = name->member == NULL ? find_local(name->word) : -1;
     if (local >= 0 && ((size_t)local < current.method->captured.depth ||
-                       (local == 0 && current.home->owner != NULL))) {
+                       (local == 0 && current.method->home->owner != NULL))) {
         reject(name, "%s cannot be changed here", name->word);
     }
     size_t value = push_values(name->next);
     struct place place = compile_place(name);
-    emit_load(SCRATCH, STACK_POINTER, value * WORD);
+    emit_load(SCRATCH, STACK_POINTER, word_offset(value));
     emit_store(SCRATCH, place.base, place.offset);
-    emit_load(RESULT, STACK_POINTER, value * WORD);
+    emit_load(RESULT, STACK_POINTER, word_offset(value));
     current.scope.depth = value;
 }
 
 /* Control. These take the first operand of their form. */
 
-static void compile_block(const struct node *first)
+void compile_block(const struct node *first)
 {
     size_t depth = current.scope.depth;
     if (first == NULL) {
@@ -337,6 +272,9 @@ static void compile_call(const struct node *head)
             emit_address(KEY, RESULT, 0);
         }
         pop_arguments(base);
+        if (inline_call(selector)) {
+            return;
+        }
         emit_dispatched_call(selector, current.loop_depth > 0);
     } else if (entry != NULL) {
         pop_arguments(base);
@@ -364,7 +302,7 @@ static void compile_closure(const struct node *parameters)
 {
     const char *name = permanent_text("%s#%u", current.method->name, ++current.closure_count);
     struct method *closure = method_declare(METHOD_CLOSURE, name, parameters, parameters);
-    closure->home = current.home;
+    closure->home = current.method->home;
     closure->captured = current.scope;
     call_primitive(make_array, 0, current.scope.depth);
     finish_function(closure_delegate(entry_for(closure->id, closure->arity)), parameters->count);
@@ -444,6 +382,8 @@ static void compile_form(const struct node *form)
 
 static void compile_expression(const struct node *node)
 {
+    uint32_t outer_line = current.origin.line;
+    set_line(node->line);
     if (node->is_list) {
         compile_form(node);
     } else if (node->literal != NULL || strcmp(node->word, "null") == 0) {
@@ -452,52 +392,5 @@ static void compile_expression(const struct node *node)
         struct place place = compile_place(node);
         emit_load(RESULT, place.base, place.offset);
     }
-}
-
-/* Methods. */
-
-static void push_parameters(const struct method *method)
-{
-    for (size_t index = 0; index < method->captured.depth; index++) {
-        emit_load(SCRATCH, ARGUMENT(0), ITEM_OFFSET(index));
-        push(SCRATCH, method->captured.names[index]);
-    }
-    if (method->owner != NULL) {
-        push(ARGUMENT(0), method->kind != METHOD_STATIC ? "this" : NULL);
-    }
-    size_t index = method->kind != METHOD_FUNCTION;
-    for (const struct node *name = method->parameters; name != NULL; name = name->next) {
-        push(ARGUMENT(index++), name->word);
-    }
-    if (method->parameter != NULL) {
-        push(KEY, NULL);
-    }
-}
-
-static void check_stack(void)
-{
-    roost_label enough = roost_builder_new_label(builder);
-    emit_constant(SCRATCH, stack_limit);
-    emit_jump_if_stack_above(SCRATCH, enough);
-    call_primitive(overflow_stack, 0, current.scope.depth);
-    roost_builder_bind_label(builder, enough);
-}
-
-/* Installs a method as the code of its module and token, and gives its address. */
-uintptr_t compile(const struct method *method)
-{
-    current = (struct compilation){.method = method, .home = method->home};
-    check(roost_builder_create(runtime, NULL, &builder));
-    roost_builder_begin_function(
-        builder, ROOST_OPTIONS(roost_code_info, .name = method->name, .method = method->id));
-    roost_position prologue = emit_prologue();
-    push_parameters(method);
-    check_stack();
-    compile_block(method->body);
-    emit_epilogue(prologue, (uint32_t)((current.most_depth + current.most_depth % 2) * WORD));
-
-    roost_handle code;
-    check(roost_builder_commit(builder, roost_runtime_root(runtime), &code));
-    roost_builder_destroy(builder);
-    return code.address;
+    set_line(outer_line);
 }

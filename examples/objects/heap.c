@@ -9,8 +9,6 @@
 #define HEADER_WORDS (sizeof(struct object) / sizeof(union word))
 #define POISON 0xdb
 
-bool heap_stress;
-
 static union word spaces[2][SPACE_WORDS];
 static union word *space = spaces[0];
 static union word *old_space = spaces[1];
@@ -115,14 +113,14 @@ static void collect(void)
 /* Marks a place where objects are allowed to move. Under --stress they do. */
 void heap_may_collect(void)
 {
-    if (heap_stress) {
+    if (stressing) {
         collect();
     }
 }
 
 struct object *heap_allocate(struct type *type, size_t length)
 {
-    if (heap_stress || used + HEADER_WORDS + length > SPACE_WORDS) {
+    if (stressing || used + HEADER_WORDS + length > SPACE_WORDS) {
         collect();
     }
     if (used + HEADER_WORDS + length > SPACE_WORDS) {

@@ -13,6 +13,11 @@ extern roost_builder *builder;
 #define KEY ROOST_STATIC_CHAIN
 #define ARGUMENT(index) (roost_argument_place((uint32_t)(index)).reg)
 
+enum relation {
+    EQUAL,
+    ABOVE
+};
+
 /* The size of a frame is known last, so the epilogue writes it where the prologue said. */
 roost_position emit_prologue(void);
 void emit_epilogue(roost_position prologue, uint32_t frame_size);
@@ -25,6 +30,6 @@ void emit_store(uint16_t reg, uint16_t base, size_t offset);
 void emit_call_through(uint16_t base, size_t offset);
 void emit_jump(roost_label label);
 void emit_jump_if_null(uint16_t reg, roost_label label);
-void emit_jump_if_stack_above(uint16_t reg, roost_label label);
+void emit_jump_if(uint16_t left, enum relation relation, uint16_t right, roost_label label);
 
 #endif

@@ -1,5 +1,6 @@
 /* Runs the function `main` of a program. README.md describes the language. */
 #include "calls.h"
+#include "machine.h"
 
 #include <inttypes.h>
 #include <libgen.h>
@@ -8,12 +9,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-#define USAGE "usage: objects [--stress] [--private] [--trace] [--stats] PROGRAM.ob"
+#define USAGE "usage: objects [--stress] [--private] [--no-inline] [--trace] [--stats] PROGRAM.ob"
 #define STACK_MOST ((uintptr_t)4 << 20) /* that a program may use, but no more than half */
 
 roost_runtime *runtime;
 roost_stack *stack;
 uintptr_t stack_limit;
+bool stressing, tracing, inlining = true;
 
 void die(const char *format, ...)
 {
@@ -29,6 +31,18 @@ void check(roost_status status)
 {
     if (status != ROOST_OK) {
         die("objects: %s", roost_error_message());
+    }
+}
+
+void trace(const char *format, ...)
+{
+    if (tracing) {
+        va_list values;
+        va_start(values, format);
+        fputc('[', stderr);
+        vfprintf(stderr, format, values);
+        fputs("]\n", stderr);
+        va_end(values);
     }
 }
 
@@ -61,15 +75,16 @@ static bool run(const char *module)
 int main(int count, char **arguments)
 {
     roost_backend backend = ROOST_BACKEND_AUTOMATIC;
-    bool trace = false;
     bool stats = false;
     for (int index = 1; index < count - 1; index++) {
         if (strcmp(arguments[index], "--stress") == 0) {
-            heap_stress = true;
+            stressing = true;
         } else if (strcmp(arguments[index], "--private") == 0) {
             backend = ROOST_BACKEND_PRIVATE;
+        } else if (strcmp(arguments[index], "--no-inline") == 0) {
+            inlining = false;
         } else if (strcmp(arguments[index], "--trace") == 0) {
-            trace = true;
+            tracing = true;
         } else if (strcmp(arguments[index], "--stats") == 0) {
             stats = true;
         } else {
@@ -85,7 +100,8 @@ int main(int count, char **arguments)
     const char *module = permanent_text("%s", basename(path));
 
     setvbuf(stdout, NULL, _IOLBF, 0);
-    calls_start(backend, trace);
+    calls_start(backend);
+    check(roost_builder_create(runtime, NULL, &builder));
     check(roost_stack_create(runtime, NULL, &stack));
     roost_window bounds = roost_stack_bounds(stack);
     stack_limit = bounds.high - MIN(STACK_MOST, (bounds.high - bounds.low) / 2);
@@ -94,6 +110,7 @@ int main(int count, char **arguments)
     if (stats) {
         print_counters();
     }
+    roost_builder_destroy(builder);
     roost_runtime_destroy(runtime);
     return finished ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,5 +1,5 @@
-/* The data of the language, and what each file offers the others. calls.h and machine.h have the
- * rest.
+/* The data of the language, and what each file offers the others. calls.h, compiler.h and
+ * machine.h have the rest.
  *
  * A value is null or the address of an object. The collector leaves alone any word that does not
  * point into its heap, so frames and objects may also hold types, stubs and literals. */
@@ -8,6 +8,7 @@
 
 #include <roost/roost.h>
 
+#include <setjmp.h>
 #include <stdio.h>
 
 #define MAX_ARGUMENTS 5   /* with the receiver: they fit in registers, after a delegate */
@@ -138,7 +139,7 @@ struct method {
     const char *parameter;     /* of a generic method */
     const struct method *home; /* itself, or for a closure the outermost method around it */
     struct scope captured;
-    const struct method *next;
+    struct method *next;
 };
 
 /* The words of its own frame that compiled code passes to a primitive. They are roots. */
@@ -159,11 +160,12 @@ struct primitive {
 extern roost_runtime *runtime;
 extern roost_stack *stack;
 extern uintptr_t stack_limit;
+extern bool stressing, tracing, inlining;
 _Noreturn void die(const char *format, ...) PRINTF(1);
 void check(roost_status status);
+void trace(const char *format, ...) PRINTF(1);
 
 /* heap.c */
-extern bool heap_stress;
 void *permanent(size_t size);
 const char *permanent_text(const char *format, ...) PRINTF(1);
 struct object *heap_literal(struct type *type, const void *bytes, size_t size);
@@ -172,6 +174,7 @@ struct object *heap_box(struct type *type, const void *bytes, size_t size);
 void heap_may_collect(void);
 
 /* reader.c */
+extern jmp_buf *on_reject; /* if it is set, reject goes there and does not end the program */
 const struct node *read_forms(const struct module *module, const char *text);
 _Noreturn void reject(const struct node *node, const char *format, ...) PRINTF(2);
 const struct node *node_at(const struct node *list, size_t index);
@@ -185,7 +188,7 @@ const struct definition *definition_find(const struct node *name);
 roost_method method_id(const char *module, const char *name, size_t arity);
 struct method *method_declare(enum method_kind kind, const char *name, const struct node *form,
                               const struct node *parameters);
-const struct method *method_find(roost_method id);
+struct method *method_find(roost_method id);
 const struct method *method_select(const struct definition *start, const struct selector *selector);
 const struct selector *selector_intern(const struct node *name, size_t arity,
                                        const struct definition *interface);
@@ -199,8 +202,15 @@ bool type_implements(const struct type *type, const struct definition *interface
 bool type_admits(const struct type *type, const struct object *value);
 bool type_is_raw(const struct type *type);
 
-/* compiler.c */
+/* frame.c */
 uintptr_t compile(const struct method *method);
+
+/* inlining.c */
+void note_implementation(const struct method *method);
+void deoptimise(const roost_deoptimisation *invalid, void *user);
+void reclaim_old_code(void);
+void trace_reclamation(void *user, const roost_code *code);
+primitive_function print_backtrace;
 
 /* primitives.c */
 const struct primitive *primitive_find(const struct node *form);

@@ -298,6 +298,7 @@ const struct primitive *primitive_find(const struct node *form)
         {"load", 1, 1, load},
         {"code-of", 1, 1, code_of},
         {"counter", 1, 1, counter},
+        {"backtrace", 0, 0, print_backtrace},
     };
     for (const struct primitive *next = primitives; next < primitives + COUNT(primitives); next++) {
         if (node_is(form, next->name, next->least, next->most)) {

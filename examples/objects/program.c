@@ -22,7 +22,7 @@ static uint32_t selector_count;
 static const char *source_directory;
 static const struct module *modules;
 static const struct definition *definitions;
-static const struct method *methods;
+static struct method *methods;
 
 const struct selector *selector_intern(const struct node *name, size_t arity,
                                        const struct definition *interface)
@@ -54,9 +54,9 @@ roost_method method_id(const char *module, const char *name, size_t arity)
     return id;
 }
 
-const struct method *method_find(roost_method id)
+struct method *method_find(roost_method id)
 {
-    const struct method *method = methods;
+    struct method *method = methods;
     while (method != NULL && (method->id.module != id.module || method->id.token != id.token)) {
         method = method->next;
     }
@@ -85,29 +85,33 @@ static void expect_names(const struct node *first)
     }
 }
 
-/* The body is what follows the parameters. A static has none, and its body follows its name. */
+/* The body is what follows the parameters. A static has none, and its body follows its name. A
+ * closure is declared each time that the method around it is compiled, and stays the same. */
 struct method *method_declare(enum method_kind kind, const char *name, const struct node *form,
                               const struct node *parameters)
 {
-    struct method *method = permanent(sizeof(*method));
-    *method = (struct method){.kind = kind, .name = name, .form = form, .home = method};
-    method->arity = (kind != METHOD_FUNCTION) + parameters->count;
-    method->parameters = parameters->first;
-    method->body = parameters->next;
+    size_t arity = (kind != METHOD_FUNCTION) + parameters->count;
     if (!parameters->is_list && kind != METHOD_STATIC) {
         reject(parameters, "expected a list of parameters");
     }
     expect_names(parameters->first);
-    if (method->arity - (kind == METHOD_CLOSURE) > MAX_ARGUMENTS) {
+    if (arity - (kind == METHOD_CLOSURE) > MAX_ARGUMENTS) {
         reject(form, "%s has too many parameters", name);
     }
-    method->id = method_id(form->module->name, name, method->arity);
-    const struct method *other = method_find(method->id);
-    if (other != NULL) {
-        reject(form, "%s clashes with %s on line %u", name, other->name, other->form->line);
+    roost_method id = method_id(form->module->name, name, arity);
+    struct method *method = method_find(id);
+    if (method == NULL) {
+        method = permanent(sizeof(*method));
+        *method = (struct method){.kind = kind, .name = name, .id = id, .form = form};
+        method->parameters = parameters->first;
+        method->body = parameters->next;
+        method->arity = arity;
+        method->home = method;
+        method->next = methods;
+        methods = method;
+    } else if (method->form != form) {
+        reject(form, "%s clashes with %s on line %u", name, method->name, method->form->line);
     }
-    method->next = methods;
-    methods = method;
     return method;
 }
 
@@ -152,6 +156,7 @@ static struct method *declare_member(const struct definition *owner, enum method
     if (kind != METHOD_STATIC) {
         method->parameter = parameter;
         method->selector = selector_intern(name, method->arity, NULL);
+        note_implementation(method);
     }
     return method;
 }

@@ -16,8 +16,13 @@ struct reader {
     unsigned line;
 };
 
+jmp_buf *on_reject;
+
 void reject(const struct node *node, const char *format, ...)
 {
+    if (on_reject != NULL) {
+        longjmp(*on_reject, 1);
+    }
     char message[MAX_MESSAGE];
     va_list values;
     va_start(values, format);

@@ -121,9 +121,9 @@ void emit_jump_if_null(uint16_t reg, roost_label label)
     branch(JE, roost_to_label(label));
 }
 
-void emit_jump_if_stack_above(uint16_t reg, roost_label label)
+void emit_jump_if(uint16_t left, enum relation relation, uint16_t right, roost_label label)
 {
-    operate(CMP, MODE_REGISTER, encode(reg), encode(STACK_POINTER));
+    operate(CMP, MODE_REGISTER, encode(right), encode(left));
     put(ESCAPE, 1);
-    branch(JA, roost_to_label(label));
+    branch(relation == EQUAL ? JE : JA, roost_to_label(label));
 }
