@@ -12,7 +12,7 @@ typedef enum roost_code_kind {
     ROOST_CODE_STUB = 1,   /* the client's helper code */
     ROOST_CODE_COLD = 2,   /* the cold part of a function; it shares the function's description */
     ROOST_CODE_VENEER = 3, /* the jumps that carry a unit's far branches */
-    ROOST_CODE_DETOUR = 4, /* where a unit's deoptimised frames return to; walks never show it */
+    ROOST_CODE_DETOUR = 4, /* where a unit's deoptimised frames return to */
 
     /* Roost's own stubs. */
     ROOST_CODE_ENTRY = 5,     /* a lazy entry */

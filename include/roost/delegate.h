@@ -7,7 +7,7 @@
  *
  * Roost keeps no pointer to a delegate, so it may move. A stub whose target is an entry resolves on
  * the first call, and follows the entry. Asking twice for the same stub gives the same address, and
- * it lasts as long as its domain. */
+ * it lasts as long as its domain, unless it is retired. */
 #ifndef ROOST_DELEGATE_H
 #define ROOST_DELEGATE_H
 

@@ -57,6 +57,10 @@ uintptr_t roost_entry_target(const roost_entry *entry);
  * free manages to write. Thread-safe. */
 roost_status roost_entry_bind(roost_entry *entry, uintptr_t target);
 
+/* The same by a handle, for code that another thread may have retired and reclaimed since its
+ * commit. Gives ROOST_ERROR_GONE for a stale one. Thread-safe. */
+roost_status roost_entry_bind_code(roost_entry *entry, roost_handle code);
+
 /* The code behind an address, through any chain of entries, wrappers and delegates. That is the
  * address itself if it is no stub of Roost's, and zero if the chain ends in an unbound entry or in
  * a stub that has no one callee. Thread-safe. */

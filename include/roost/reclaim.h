@@ -6,10 +6,10 @@
  * that led to it is unbound, and none can be bound to it again: a resolver that answers with it is
  * asked once more. It is still found by PC, and its frames run on.
  *
- * It is reached by a frame on any stack, by a pin, and by a relocation of code that is live or
- * reached. An address that is kept anywhere else is the client's to declare, with a pin or
- * roost_code_expose. That includes a register across a safepoint, and a resolver that collects
- * after it has found its answer. */
+ * It is reached by a frame on any stack, by a pin, and by a relocation that leads to its
+ * instructions from code that is live or reached. Any other use of its address is the client's to
+ * declare, with a pin or roost_code_expose: one in its data, in a builder, in a register across a
+ * safepoint, or in a resolver that collects after it has found its answer. */
 #ifndef ROOST_RECLAIM_H
 #define ROOST_RECLAIM_H
 
@@ -17,11 +17,14 @@
 
 ROOST_BEGIN_DECLARATIONS
 
-/* Retires a unit, an entry or a closure. Gives ROOST_ERROR_GONE for a stale handle, and refuses
- * that of any other stub of Roost's. Needs no memory. Thread-safe. */
+/* Retires a unit, an entry, a closure, or the stub of a wrapper or delegate, which is the same for
+ * all who asked for it. Gives ROOST_ERROR_GONE for a stale handle, and refuses that of any other
+ * stub of Roost's. Needs no memory. Thread-safe. */
 roost_status roost_code_retire(roost_runtime *runtime, roost_handle handle);
 
-/* The same for an entry or a closure, by itself. Needs no memory. Thread-safe. */
+/* The same for an entry or a closure, by itself. Roost cannot see native code on its way into a
+ * closure, so the caller vouches that there is none; calls that have reached its function may go
+ * on. Needs no memory. Thread-safe. */
 void roost_entry_retire(roost_entry *entry);
 void roost_closure_retire(roost_closure *closure);
 
@@ -70,16 +73,17 @@ roost_life_state roost_code_life(const roost_code *code);
 roost_status roost_reclaim(roost_runtime *runtime);
 
 /* Eviction is of the bodies of entries that were created `evictable`. A unit to which anything else
- * is bound, or that is exposed, stays. */
+ * is bound, or that is exposed, stays. If resolvers race for such an entry, the losers' bodies are
+ * retired. */
 
 /* Starts a new period: an entry counts as idle until it is next called, which takes its slow path
  * once but runs no resolver. Needs no memory. Thread-safe. */
 void roost_entries_age(roost_runtime *runtime);
 
-/* Retires and reclaims bodies until `bytes` of the code heap are free that were not, or none is
- * left: idle ones first, and those longest idle before others. Then it starts a new period. Call it
- * when a commit gives ROOST_ERROR_BUDGET, and commit again; update the builder if objects moved
- * meanwhile. `freed` may be NULL. It fails as roost_reclaim does. Thread-safe. */
+/* Retires and reclaims bodies that no stack or pin holds, to free `bytes` of the code heap: those
+ * longest idle first. Then it starts a new period. Call it when a commit gives ROOST_ERROR_BUDGET,
+ * and commit again. `freed` may be NULL; it includes what open read sections have yet to let go of.
+ * It fails as roost_reclaim does. Thread-safe. */
 roost_status roost_evict(roost_runtime *runtime, size_t bytes, size_t *freed);
 
 ROOST_END_DECLARATIONS

@@ -5,6 +5,8 @@
  * exception reaches it, the runtime's `deoptimise` runs instead. A frame at a safepoint without a
  * snapshot runs on, so give one to every call during which its code can become invalid.
  *
+ * A fault site has no snapshot: its exception goes by its clauses, even in invalid code.
+ *
  * The callee of a call with a snapshot must not pop its arguments, unless neither the frame's rules
  * nor its places depend on the stack pointer.
  *

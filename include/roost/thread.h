@@ -21,6 +21,12 @@ roost_status roost_thread_attach(roost_stack *stack, void *user, roost_thread **
  * other threads must have detached. NULL is ignored. */
 void roost_thread_detach(roost_thread *thread);
 
+/* These also create the thread's stack and destroy it, with no moment in between at which an
+ * unattached stack would hold up roost_reclaim. The second is called under no transition, and
+ * ignores NULL. */
+roost_status roost_thread_begin(roost_runtime *runtime, void *user, roost_thread **thread);
+void roost_thread_end(roost_thread *thread);
+
 /* The calling thread, or NULL if it is not attached to this runtime. Signal-safe. */
 roost_thread *roost_thread_current(roost_runtime *runtime);
 

@@ -2,7 +2,9 @@
  * or another wrapper. It follows an entry as a slot does. Once its target is freed, calls of it
  * fail with ROOST_ERROR_GONE, and whatever led to it is unbound.
  *
- * Asking twice for the same wrapper gives the same address. It lasts as long as its domain. */
+ * Asking twice for the same wrapper gives the same address. It lasts as long as its domain, unless
+ * it is retired. Wrap code that may become invalid by its entry, so that calls resolve again and do
+ * not fail. */
 #ifndef ROOST_WRAPPER_H
 #define ROOST_WRAPPER_H
 

@@ -23,9 +23,11 @@ static roost_status resolve(invocation *call, uintptr_t *target)
     uint64_t *key = &call->pending->registers[dispatcher->key];
     site_cache *cache = (site_cache *)*key;
     *key = cache->key;
+    const uint64_t censuses = world_censuses(call->shown.runtime);
     binding *found;
     const roost_status status = dispatch_resolve(call, cache->key, target, &found);
-    if (!found) {
+    /* After a tail call, no frame keeps the unit that the cache lies in. */
+    if (!found || world_censuses(call->shown.runtime) != censuses) {
         return status;
     }
     /* These stores pair with the loads of the stubs, and of roost_cache_state_of. */

@@ -3,6 +3,7 @@
 #include "call/invocation.h"
 
 #include <roost/lookup.h>
+#include <roost/reclaim.h>
 
 /* A longer chain of stubs is taken to be a cycle. */
 #define LONGEST_CHAIN 4096
@@ -18,6 +19,17 @@ static uintptr_t wake(stub *entry)
     }
     lock_release(&store->lock);
     return target;
+}
+
+/* The handle of a unit of the client's that nothing is bound to, or zeros. The lock is held. */
+static roost_handle unheld_code(code_store *store, uintptr_t address)
+{
+    const roost_code *record = record_of(range_index_find(&store->index, address));
+    bool is_unheld = record && !kind_is_own_stub(record_kind(record)) && !record->registered;
+    for (size_t i = 0; is_unheld && i < unit_record_count(record); i++) {
+        is_unheld = !holder_first(store, unit_record(record, i));
+    }
+    return is_unheld ? roost_code_handle(record) : (roost_handle){0};
 }
 
 static roost_status resolve(invocation *call, uintptr_t *target)
@@ -42,7 +54,12 @@ static roost_status resolve(invocation *call, uintptr_t *target)
         holder_bind(store, &entry->onward, *target);
         binds = holder_target(&entry->onward) != 0; /* it may have been retired just now */
     }
+    const roost_handle surplus =
+        !binds && entry->is_evictable ? unheld_code(store, *target) : (roost_handle){0};
     lock_release(&store->lock);
+    if (surplus.serial != 0) {
+        roost_code_retire(call->shown.runtime, surplus);
+    }
     if (binds) {
         invocation_announce(call, *target);
     }
@@ -147,21 +164,36 @@ uintptr_t roost_entry_target(const roost_entry *entry)
     return holder_target(&entry->onward);
 }
 
-roost_status roost_entry_bind(roost_entry *entry, uintptr_t target)
+/* A handle with serial zero is only an address. */
+static roost_status bind(stub *entry, roost_handle target)
 {
     code_store *store = stub_store(entry);
     lock_acquire(&store->lock);
-    const roost_code *record = record_of(range_index_find(&store->index, target));
+    const roost_code *record = record_of(range_index_find(&store->index, target.address));
     roost_status status;
-    if (record && record_is(record, MARK_RETIRED)) {
-        status = roost_fail(ROOST_ERROR_STALE, "the code at %#zx is retired", (size_t)target);
+    if (target.serial != 0 && (!record || !record_has_handle(record, target))) {
+        status = fail_gone(target);
+    } else if (record && record_is_stale(record, stub_domain(entry))) {
+        status =
+            roost_fail(ROOST_ERROR_STALE, "the code at %#zx is retired, or leads to code that is",
+                       (size_t)target.address);
     } else {
-        holder_bind(store, &entry->onward, target);
+        holder_bind(store, &entry->onward, target.address);
         atomic_fetch_add(&entry->generation, 1); /* pairs with the first load in resolve */
         status = holders_settle(store) ? ROOST_OK : fail_stuck_site();
     }
     lock_release(&store->lock);
     return status;
+}
+
+roost_status roost_entry_bind(roost_entry *entry, uintptr_t target)
+{
+    return bind(entry, (roost_handle){target, 0});
+}
+
+roost_status roost_entry_bind_code(roost_entry *entry, roost_handle code)
+{
+    return code.serial != 0 ? bind(entry, code) : fail_gone(code);
 }
 
 static uintptr_t body_behind(const code_store *store, uintptr_t address)

@@ -77,9 +77,13 @@ void holder_bind(code_store *store, holder *self, uintptr_t target)
 {
     const roost_code *record =
         target != 0 ? record_of(range_index_find(&store->index, target)) : NULL;
-    if (record && record_is(record, MARK_RETIRED)) {
+    const bool is_stubs = self->kind == HOLDER_ENTRY || self->kind == HOLDER_STUB;
+    if (record && record_is_stale(record, is_stubs ? stub_domain(stub_holding(self)) : NULL)) {
         record = NULL;
         target = 0;
+    }
+    if (self->kind == HOLDER_STUB) {
+        stub_holding(self)->is_dead = target == 0;
     }
     chain_remove(&self->link);
     atomic_store_explicit(&self->bound, target,
@@ -129,13 +133,16 @@ void holders_redirect(code_store *store, const roost_code *record, uintptr_t tar
     }
 }
 
-bool address_is_stale(code_store *store, uintptr_t address, roost_handle *handle)
+bool record_is_stale(const roost_code *record, const roost_domain *from)
 {
-    const roost_code *record = record_of(range_index_find(&store->index, address));
-    *handle = record ? roost_code_handle(record) : (roost_handle){0};
-    return record &&
-           (record_is(record, MARK_RETIRED) || (record_kind(record) == ROOST_CODE_WRAPPER &&
-                                                holder_target(&stub_of(record)->onward) == 0));
+    for (const roost_domain *domain = slab_of(record)->domain; from && domain;
+         domain = domain->parent) {
+        if (domain->is_retired && !roost_domain_sees(from, domain)) {
+            return true;
+        }
+    }
+    return record_is(record, MARK_RETIRED) ||
+           (kind_is_own_stub(record_kind(record)) && stub_of(record)->is_dead);
 }
 
 void holders_release(code_store *store, const roost_code *record, const roost_domain *spared)

@@ -46,7 +46,7 @@ holder *holder_next(const holder *self);
 /* Says that so many more holders exist. This may drop the lock meanwhile. */
 void holders_expect(code_store *store, size_t count);
 
-/* Zero unbinds, and so does retired code. A change away from a body is complete after
+/* Zero unbinds, and so does stale code. A change away from a body is complete after
  * holders_settle. */
 void holder_bind(code_store *store, holder *self, uintptr_t target);
 
@@ -66,12 +66,18 @@ void holders_release(code_store *store, const roost_code *record, const roost_do
 /* Binds those that lead to the start of a record to `target` instead. */
 void holders_redirect(code_store *store, const roost_code *record, uintptr_t target);
 
-/* Whether an address is in retired code, or in a wrapper that has lost its target. Gives its
- * handle. */
-bool address_is_stale(code_store *store, uintptr_t address, roost_handle *handle);
+/* Whether it is retired code, a stub that has lost its target, or in a retired domain that `from`
+ * lies outside. `from` may be NULL. */
+bool record_is_stale(const roost_code *record, const roost_domain *from);
 
 /* Finishes patching. Returns false if some site cannot be written. */
 bool holders_settle(code_store *store);
+
+static inline roost_status fail_stale(uintptr_t address)
+{
+    return roost_fail(ROOST_ERROR_STALE, "the code at %#zx is retired, or leads to code that is",
+                      (size_t)address);
+}
 
 static inline roost_status fail_stuck_site(void)
 {

@@ -3,6 +3,7 @@
 
 #include "call/signature.h"
 #include "code/listener.h"
+#include "code/speculation.h"
 
 #include <errno.h>
 
@@ -35,13 +36,13 @@ static invocation describe(pending_call *pending, stub *origin)
     return (invocation){shown, pending, origin, NULL, false, false};
 }
 
-static bool is_stale(code_store *store, uintptr_t target, roost_handle *handle)
+static bool is_stale(const invocation *call, uintptr_t target, roost_handle *handle)
 {
-    if (counters_get(&store->counters, COUNTER_RETIRED) == 0) {
-        return false;
-    }
+    code_store *store = invocation_store(call);
     lock_acquire(&store->lock);
-    const bool stale = address_is_stale(store, target, handle);
+    const roost_code *record = record_of(range_index_find(&store->index, target));
+    const bool stale = record && record_is_stale(record, call->shown.domain);
+    *handle = stale ? roost_code_handle(record) : (roost_handle){0};
     lock_release(&store->lock);
     return stale;
 }
@@ -51,7 +52,7 @@ roost_status invocation_ask(invocation *call, roost_resolver resolver, void *use
 {
     for (roost_handle last = {0}, answer;; last = answer) {
         const roost_status status = resolver(&call->shown, user, target);
-        if (status != ROOST_OK || !is_stale(invocation_store(call), *target, &answer)) {
+        if (status != ROOST_OK || !is_stale(call, *target, &answer)) {
             return status;
         }
         *target = 0;
@@ -105,11 +106,25 @@ OUT_OF_LINE static void restore_errno(int value)
     errno = value;
 }
 
+/* The caller may have been sent to its detour. */
+OUT_OF_LINE static uintptr_t true_return_address(const roost_invocation *call)
+{
+    roost_reader reader;
+    roost_read_begin(call->runtime, &reader);
+    const roost_code *code = roost_lookup(&reader, call->return_address);
+    const uintptr_t address = code ? detour_return_address(code, call->return_address) : 0;
+    roost_read_end(&reader);
+    return address != 0 ? address : call->return_address;
+}
+
 uintptr_t invocation_run(pending_call *pending)
 {
     const int callers_errno = errno;
     stub *origin = CONTAINER_OF(pending->cell, stub, cell);
     invocation call = describe(pending, origin);
+    if (UNLIKELY(counters_get(&invocation_store(&call)->counters, COUNTER_INVALIDATIONS) != 0)) {
+        call.shown.return_address = true_return_address(&call.shown);
+    }
     pending->call = &call.shown;
     roost_counter_add(&invocation_store(&call)->counters.own[COUNTER_TRAMPOLINES +
                                                              (call.shown.kind - ROOST_CODE_ENTRY)],

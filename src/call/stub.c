@@ -183,7 +183,12 @@ roost_status stub_obtain(roost_domain *domain, const stub_plan *plan, uintptr_t 
     const uint64_t key = key_of(domain, plan);
     lock_acquire(&domain->store->lock);
     uintptr_t found = find(domain, plan, key);
+    const roost_code *target = record_of(range_index_find(&domain->store->index, plan->target));
+    const bool is_stale = target && record_is_stale(target, domain);
     lock_release(&domain->store->lock);
+    if (is_stale) {
+        return fail_stale(plan->target);
+    }
     if (found == 0) {
         stub *fresh;
         const roost_status status = install(domain, plan, sizeof(cached_stub), &fresh);

@@ -50,6 +50,7 @@ struct roost_entry {
     _Atomic(const roost_code *) record; /* storing it publishes the stub to invocation_run */
     _Atomic uint32_t generation;        /* counts roost_entry_bind */
     bool is_cached;
+    bool is_dead; /* it has lost its target for good */
     bool is_evictable;
     bool is_idle; /* it is bound, but calls take the slow path to show that it is in use */
 };
@@ -112,9 +113,14 @@ static inline stub *stub_of(const roost_code *record)
     return (stub *)record_unit(record)->block.data;
 }
 
+static inline roost_domain *stub_domain(const stub *self)
+{
+    return slab_of(self->record)->domain;
+}
+
 static inline code_store *stub_store(const stub *self)
 {
-    return slab_of(self->record)->domain->store;
+    return stub_domain(self)->store;
 }
 
 /* The stub at an address that stub_obtain gave. */

@@ -116,7 +116,7 @@ roost_status roost_code_free(roost_runtime *runtime, roost_handle handle)
     const roost_code *record = record_of(range_index_find(&store->index, handle.address));
     roost_status status = ROOST_OK;
     if (!record || !record_has_handle(record, handle)) {
-        status = roost_fail(ROOST_ERROR_GONE, "the code at %#zx is gone", (size_t)handle.address);
+        status = fail_gone(handle);
     } else if (kind_is_own_stub(record_kind(record))) {
         status = fail(ROOST_ERROR_ARGUMENT, "a stub of Roost's is freed with its domain, or by "
                                             "roost_entry_destroy or roost_closure_destroy");

@@ -114,6 +114,11 @@ static inline code_store *store_of(roost_runtime *runtime)
     return (code_store *)(void *)runtime;
 }
 
+static inline roost_status fail_gone(roost_handle handle)
+{
+    return roost_fail(ROOST_ERROR_GONE, "the code at %#zx is gone", (size_t)handle.address);
+}
+
 /* `store` is zeroed. */
 roost_status store_init(code_store *store, const roost_runtime_options *options,
                         const store_hooks *hooks);

@@ -95,6 +95,10 @@ static roost_status visit_stacks(const census *taken)
     lock_release(&store->lock);
     for (const roost_stack *stack = NULL;
          status == ROOST_OK && (stack = roost_stack_next(taken->runtime, stack));) {
+        /* Its thread runs nothing before this turn has ended. */
+        if (atomic_load(&stack->is_in_passage) && !stack->thread && !stack_top(stack)) {
+            continue;
+        }
         if (!stands_still(taken, stack)) {
             return roost_fail(
                 ROOST_ERROR_INCOMPLETE,
@@ -116,6 +120,7 @@ static void take(void *user)
     if (taken->status != ROOST_OK) {
         return;
     }
+    atomic_fetch_add_explicit(&world_of(taken->runtime)->censuses, 1, memory_order_relaxed);
     if (taken->sequel) {
         clear_marks(store_of(taken->runtime));
     }

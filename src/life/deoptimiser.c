@@ -101,12 +101,12 @@ static roost_status deoptimise(invocation *call, uintptr_t *target)
     roost_deoptimisation frame = {&call->shown, ROOST_CAUSE_GUARD, &cursor, walk->step.code,
                                   walk->at.pc};
     if (walk->step.flags & STEP_FINISHED) {
-        frame.cause = call->shown.return_address == detour + DETOUR_THROWN ? ROOST_CAUSE_EXCEPTION
-                                                                           : ROOST_CAUSE_RETURN;
+        frame.cause = arch_strip_signature(call->pending->frame_record[1]) == detour + DETOUR_THROWN
+                          ? ROOST_CAUSE_EXCEPTION
+                          : ROOST_CAUSE_RETURN;
     } else {
         set_return_address(call->pending, detour + DETOUR_GUARD);
     }
-    call->shown.return_address = frame.return_address;
     intercept_run(call, run_handler, &frame);
     if (!walker_unwind(walk)) {
         return walker_fail(walk);

@@ -4,6 +4,9 @@
 #include "call/stub.h"
 #include "life/census.h"
 
+/* A round may retire bodies that turn out to be reached, while other threads bind new ones. */
+#define MOST_ROUNDS 4
+
 static stub *entry_at(const list_link *link)
 {
     return &CONTAINER_OF(link, evictable_entry, link)->own;
@@ -27,7 +30,8 @@ void roost_entries_age(roost_runtime *runtime)
 /* Whether only evictable entries lead to a unit, and none that is in use unless `entry` is. */
 static bool may_evict(code_store *store, const roost_code *body, const stub *entry)
 {
-    if (kind_is_own_stub(record_kind(body)) || body->registered || record_is(body, MARK_EXPOSED)) {
+    if (kind_is_own_stub(record_kind(body)) || body->registered || record_is(body, MARK_EXPOSED) ||
+        record_is(body, MARK_REACHED)) {
         return false;
     }
     for (size_t i = 0; i < unit_record_count(body); i++) {
@@ -66,10 +70,12 @@ static bool retire_bodies(code_store *store, size_t bytes)
 roost_status roost_evict(roost_runtime *runtime, size_t bytes, size_t *freed)
 {
     size_t sum = 0;
-    roost_status status;
-    do {
+    roost_status status = reclaim(runtime, &sum);
+    for (int round = 0; round < MOST_ROUNDS && status == ROOST_OK && sum < bytes &&
+                        retire_bodies(store_of(runtime), bytes - sum);
+         round++) {
         status = reclaim(runtime, &sum);
-    } while (status == ROOST_OK && sum < bytes && retire_bodies(store_of(runtime), bytes - sum));
+    }
     if (status == ROOST_OK) {
         roost_entries_age(runtime);
     }

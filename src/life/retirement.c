@@ -10,7 +10,7 @@ const roost_code *life_find(code_store *store, roost_handle handle)
     if (record && record_has_handle(record, handle)) {
         return record;
     }
-    roost_fail(ROOST_ERROR_GONE, "the code at %#zx is gone", (size_t)handle.address);
+    fail_gone(handle);
     return NULL;
 }
 
@@ -53,7 +53,8 @@ static roost_status act_on(code_store *store, roost_handle handle, unit_action a
     const roost_code *record = life_find(store, handle);
     const roost_code_kind kind = record ? record_kind(record) : ROOST_CODE_FUNCTION;
     roost_status status = record ? ROOST_OK : ROOST_ERROR_GONE;
-    if (kind_is_own_stub(kind) && kind != ROOST_CODE_ENTRY && kind != ROOST_CODE_CLOSURE) {
+    if (kind_is_own_stub(kind) && kind != ROOST_CODE_ENTRY &&
+        (kind < ROOST_CODE_WRAPPER || kind > ROOST_CODE_CLOSURE)) {
         status = fail(ROOST_ERROR_ARGUMENT, "that stub of Roost's lasts as long as its domain");
     }
     if (status == ROOST_OK) {
@@ -86,7 +87,7 @@ void roost_closure_retire(roost_closure *closure)
 
 static roost_status replace(code_store *store, const roost_code *old, const roost_code *better)
 {
-    if (record_is(old, MARK_RETIRED) || record_is(better, MARK_RETIRED)) {
+    if (record_is(old, MARK_RETIRED) || record_is_stale(better, slab_of(old)->domain)) {
         return fail(ROOST_ERROR_STALE, "retired code can neither replace nor be replaced");
     }
     if (kind_is_own_stub(record_kind(old)) || unit_record(old, 0) == unit_record(better, 0)) {

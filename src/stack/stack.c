@@ -40,8 +40,8 @@ static bool make_step_cache(roost_runtime *runtime)
     return exists;
 }
 
-roost_status roost_stack_create(roost_runtime *runtime, const roost_stack_options *options,
-                                roost_stack **stack)
+roost_status stack_create(roost_runtime *runtime, const roost_stack_options *options,
+                          bool is_in_passage, roost_stack **stack)
 {
     roost_stack_options given;
     roost_status status = OPTIONS_READ(roost_stack_options, &given, options);
@@ -60,14 +60,23 @@ roost_status roost_stack_create(roost_runtime *runtime, const roost_stack_option
     if (!fresh) {
         return fail_memory();
     }
-    *fresh = (roost_stack){
-        .runtime = runtime, .bounds = given.bounds, .user = given.user, .is_fibre = is_fibre};
+    *fresh = (roost_stack){.runtime = runtime,
+                           .bounds = given.bounds,
+                           .user = given.user,
+                           .is_fibre = is_fibre,
+                           .is_in_passage = is_in_passage};
     world *all = world_of(runtime);
     pthread_mutex_lock(&all->mutex);
     list_append(&all->stacks, &fresh->link);
     pthread_mutex_unlock(&all->mutex);
     *stack = fresh;
     return ROOST_OK;
+}
+
+roost_status roost_stack_create(roost_runtime *runtime, const roost_stack_options *options,
+                                roost_stack **stack)
+{
+    return stack_create(runtime, options, false, stack);
 }
 
 void roost_stack_destroy(roost_stack *stack)

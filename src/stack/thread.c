@@ -31,19 +31,27 @@ static void leave_world(roost_thread *thread)
     release(&store_of(runtime)->allocator, thread, sizeof *thread);
 }
 
+/* The thread is about to leave, and this stack to be destroyed. It may be NULL. */
+static roost_stack *give_up_first_stack(roost_thread *thread)
+{
+    world *all = world_of(thread->runtime);
+    thread_run(thread);
+    pthread_mutex_lock(&all->mutex);
+    roost_stack *own = thread->first_stack;
+    pthread_mutex_unlock(&all->mutex);
+    /* If it exited on a fibre, this code is overwriting the records of its suspended stack. */
+    if (own) {
+        atomic_store_explicit(&own->top, NULL, memory_order_relaxed);
+        atomic_store(&own->is_in_passage, true); /* pairs with a census's load */
+    }
+    return own;
+}
+
 static void detach_at_exit(void *first)
 {
     for (roost_thread *thread = first; thread;) {
         roost_thread *other = thread->other_attachment;
-        world *all = world_of(thread->runtime);
-        pthread_mutex_lock(&all->mutex);
-        roost_stack *own = thread->first_stack;
-        pthread_mutex_unlock(&all->mutex);
-        /* If it exited on a fibre, this code is overwriting the records of its suspended stack. */
-        thread_run(thread);
-        if (own) {
-            atomic_store_explicit(&own->top, NULL, memory_order_relaxed);
-        }
+        roost_stack *own = give_up_first_stack(thread);
         leave_world(thread);
         roost_stack_destroy(own);
         thread = other;
@@ -107,7 +115,10 @@ roost_status roost_thread_attach(roost_stack *stack, void *user, roost_thread **
                             .first_stack = stack->is_fibre ? NULL : stack,
                             .user = user,
                             .other_attachment = first_attachment()};
+    /* Both stores pair with a census's load. */
+    atomic_store(&stack->is_in_passage, true);
     const roost_status status = join_world(fresh);
+    atomic_store(&stack->is_in_passage, false);
     if (status == ROOST_OK) {
         *thread = fresh;
     } else {
@@ -130,6 +141,24 @@ void roost_thread_detach(roost_thread *thread)
         }
     }
     leave_world(thread);
+}
+
+roost_status roost_thread_begin(roost_runtime *runtime, void *user, roost_thread **thread)
+{
+    roost_stack *stack = NULL;
+    roost_status status = stack_create(runtime, NULL, true, &stack);
+    status = status == ROOST_OK ? roost_thread_attach(stack, user, thread) : status;
+    if (status != ROOST_OK) {
+        roost_stack_destroy(stack);
+    }
+    return status;
+}
+
+void roost_thread_end(roost_thread *thread)
+{
+    roost_stack *own = thread ? give_up_first_stack(thread) : NULL;
+    roost_thread_detach(thread);
+    roost_stack_destroy(own);
 }
 
 roost_stack *roost_thread_stack(const roost_thread *thread)

@@ -234,14 +234,20 @@ static roost_status unwind(walker *walk, const transition *record, uint64_t toke
 
 static roost_status find_first_handler(walker *walk, const transition *record, destination *end)
 {
+    const uint64_t censuses = world_censuses(record->stack->runtime);
     uint64_t token;
     bool passes_cleanup = false;
     roost_status status = begin(walk, record);
     if (status == ROOST_OK) {
         status = search(walk, record, end, &token, &passes_cleanup);
     }
+    /* A filter may have let a frame be detoured that the search had seen already. */
+    const bool is_outdated = world_censuses(record->stack->runtime) != censuses;
+    if (status == ROOST_ERROR_UNHANDLED && is_outdated && begin(walk, record) == ROOST_OK) {
+        status = search(walk, record, end, &token, &passes_cleanup);
+    }
     /* With nothing to stop for, the search has done the unwinding too. */
-    if (status != ROOST_OK || !passes_cleanup) {
+    if (status != ROOST_OK || (!passes_cleanup && !is_outdated)) {
         return status;
     }
     status = begin(walk, record);

@@ -43,6 +43,7 @@ typedef struct world {
     bool stopped; /* every thread but the owner is */
 
     _Atomic uintptr_t deoptimiser; /* made with the first snapshot */
+    _Atomic uint64_t censuses;     /* each may have detoured frames, and freed code that had none */
     step_cache *steps;             /* made with the first stack */
     bool (*catches)(void *user, uint64_t exception, uintptr_t type);
     void *user;
@@ -65,8 +66,9 @@ struct roost_stack {
     roost_window bounds;
     roost_window signal_bounds; /* of the alternate stack of its last fault */
     void *user;
-    bool is_fibre;     /* so it is empty when it has no transition */
-    bool is_suspended; /* or finished */
+    bool is_fibre;              /* so it is empty when it has no transition */
+    bool is_suspended;          /* or finished */
+    _Atomic bool is_in_passage; /* its thread is attaching or leaving, and runs no compiled code */
     _Atomic(transition *) top;
     roost_thread *thread; /* the attached one that is on it, or NULL */
 
@@ -96,10 +98,19 @@ void world_reset_in_child(roost_runtime *runtime);
 /* Waits for a change, with the mutex held. It is no cancellation point. */
 void world_wait(world *all);
 
+/* Stopping and resuming a thread order this with what a census did. */
+static inline uint64_t world_censuses(roost_runtime *runtime)
+{
+    return atomic_load_explicit(&world_of(runtime)->censuses, memory_order_relaxed);
+}
+
 static inline bool world_is_callers(const world *all)
 {
     return all->has_owner && pthread_equal(all->owner, pthread_self());
 }
+
+roost_status stack_create(roost_runtime *runtime, const roost_stack_options *options,
+                          bool is_in_passage, roost_stack **stack);
 
 bool world_is_stopped_by_caller(roost_runtime *runtime);
 
