@@ -14,6 +14,11 @@ typedef struct roost_listener_options {
     void (*resolved)(void *user, const roost_invocation *call, uintptr_t target);
     void *user;
 
+    /* A unit has been retired, or has become invalid, which roost_code_life tells apart. It gives
+     * each record that is not freed first, on this thread or on another that retires code
+     * meanwhile. */
+    void (*retired)(void *user, const roost_code *code);
+
     /* roost_reclaim has freed a unit, of which it gives each record; or has destroyed a retired
      * domain, with its descendants and their code. The world is stopped. */
     void (*reclaimed)(void *user, const roost_code *code);

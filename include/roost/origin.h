@@ -21,8 +21,9 @@ typedef struct roost_origin {
 } roost_origin;
 
 /* Gives the origin of the instructions from `position` to the end of the function or cold part
- * around it, until another overrides it. Within a section, origins come in order of position. The
- * file's name is copied. Errors are the builder's. One thread. */
+ * around it, until another overrides it. Within a section, origins come in order of position, and
+ * the last at one position counts. The file's name is copied. Errors are the builder's. One thread.
+ */
 void roost_builder_origin(roost_builder *builder, roost_position position, roost_origin origin);
 
 typedef struct roost_inline_info {

@@ -70,6 +70,10 @@ roost_value roost_snapshot_value(const roost_snapshot_frame *frame, size_t index
  * if it lies outside the stack, or needs a register that is lost. Signal-safe. */
 bool roost_cursor_value(const roost_cursor *cursor, const roost_value *value, uint64_t *bits);
 
+/* The same for all of a frame's values, for which `bits` has room. Signal-safe. */
+bool roost_cursor_values(const roost_cursor *cursor, const roost_snapshot_frame *frame,
+                         uint64_t *bits);
+
 /* Gives the address that a failed guard calls, from a safepoint with a snapshot, to deoptimise its
  * frame at once. That invalidates nothing. The call does not return. Thread-safe. */
 roost_status roost_deoptimiser(roost_runtime *runtime, uintptr_t *address);
@@ -82,10 +86,11 @@ typedef enum roost_deoptimisation_cause {
 
 /* What `deoptimise` is given. Roost may add fields at the end.
  *
- * The handler may do all that an interceptor may. It finishes the work of every source frame, and
- * then sets the invocation's results and returns, or throws. Either way the frame's caller is next,
- * and none of the frame's own clauses is tried. Meanwhile the frame stays on the stack, which must
- * be one that Roost knows, and its roots are updated.
+ * The handler may do all that an interceptor may, and is in no read section. It finishes the work
+ * of every source frame, and then sets the invocation's results and returns, or throws. Either way
+ * the frame's caller is next, and none of the frame's own clauses is tried. Meanwhile the frame
+ * stays on the stack, which must be one that Roost knows, walks show all its source frames, and its
+ * roots are updated.
  *
  * Before it lets objects move, the handler sets the invocation's signature, to say whether the
  * results are references. Its `popped` is that of the frame's function. */

@@ -174,9 +174,7 @@ static roost_status bind(stub *entry, roost_handle target)
     if (target.serial != 0 && (!record || !record_has_handle(record, target))) {
         status = fail_gone(target);
     } else if (record && record_is_stale(record, stub_domain(entry))) {
-        status =
-            roost_fail(ROOST_ERROR_STALE, "the code at %#zx is retired, or leads to code that is",
-                       (size_t)target.address);
+        status = fail_stale(target.address);
     } else {
         holder_bind(store, &entry->onward, target.address);
         atomic_fetch_add(&entry->generation, 1); /* pairs with the first load in resolve */

@@ -80,6 +80,42 @@ static const roost_listener *next_listener(code_store *store, const roost_listen
     return atomic_load(previous ? &previous->next : &store->listeners);
 }
 
+void listeners_note_retired(code_store *store, const roost_code *code)
+{
+    if (next_listener(store, NULL)) {
+        record_set_mark(code, MARK_UNTOLD);
+        list_move(&store->untold, &slab_of(code)->untold);
+    }
+}
+
+/* NULL if there is none. */
+static const roost_code *take_untold(code_store *store)
+{
+    const roost_code *code = NULL;
+    lock_acquire(&store->lock);
+    if (!list_is_empty(&store->untold)) {
+        const record_slab *slab = CONTAINER_OF(store->untold.next, record_slab, untold);
+        code = &slab->records[lowest_bit(slab->marks[MARK_UNTOLD])];
+        record_clear_untold(code);
+    }
+    lock_release(&store->lock);
+    return code;
+}
+
+void listeners_tell_retired(code_store *store)
+{
+    roost_reader reader;
+    roost_read_begin(roost_domain_runtime(&store->root), &reader);
+    for (const roost_code *code; (code = take_untold(store));) {
+        for (const roost_listener *listener = NULL; (listener = next_listener(store, listener));) {
+            if (listener->options.retired) {
+                listener->options.retired(listener->options.user, code);
+            }
+        }
+    }
+    roost_read_end(&reader);
+}
+
 void listeners_tell_reclaimed(code_store *store, const roost_code *code)
 {
     for (const roost_listener *listener = NULL; (listener = next_listener(store, listener));) {

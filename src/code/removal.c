@@ -27,6 +27,7 @@ static void remove_record(code_store *store, const roost_code *record)
         store->removed[phase].slabs = slab;
     }
     slab->live &= ~(UINT64_C(1) << record->slot);
+    record_clear_untold(record);
     slab->removed[phase] |= UINT64_C(1) << record->slot;
 }
 

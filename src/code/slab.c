@@ -49,6 +49,7 @@ bool slabs_make_room(slab_set *slabs, const roost_allocator *allocator, roost_do
         }
         memset(slab, 0, offsetof(record_slab, records));
         slab->domain = domain;
+        list_init(&slab->untold);
         slab->free = UINT64_MAX;
         slab->era = serial >> 32;
         list_append(&slabs->open, &slab->link);

@@ -12,12 +12,13 @@
 
 #define SLAB_SLOTS (1 << RECORD_SLOT_BITS)
 
-/* What life/ notes of a record. All but the last are the same for a whole unit. */
+/* What life/ notes of a record. All but the last two are the same for a whole unit. */
 typedef enum record_mark {
     MARK_RETIRED,
     MARK_INVALID,
     MARK_EXPOSED,
     MARK_REACHED,
+    MARK_UNTOLD,    /* listeners have yet to hear that it was retired */
     MARK_REFERRING, /* the first of a unit whose relocations may lead to other code */
     MARK_COUNT
 } record_mark;
@@ -31,6 +32,7 @@ typedef struct record_slab {
     struct record_slab *next_removed[2];
     uint64_t era;               /* the high half of the serial of every record in it */
     uint64_t marks[MARK_COUNT]; /* clear in free slots */
+    list_link untold;           /* on the store's list while a live record has that mark */
     uint64_t visited;           /* these two are a reclamation's own */
     struct record_slab *next_harvested;
     roost_code records[SLAB_SLOTS];
@@ -60,6 +62,15 @@ static inline bool record_is(const roost_code *record, record_mark mark)
 static inline void record_set_mark(const roost_code *record, record_mark mark)
 {
     slab_of(record)->marks[mark] |= UINT64_C(1) << record->slot;
+}
+
+static inline void record_clear_untold(const roost_code *record)
+{
+    record_slab *slab = slab_of(record);
+    slab->marks[MARK_UNTOLD] &= ~(UINT64_C(1) << record->slot);
+    if (slab->marks[MARK_UNTOLD] == 0) {
+        list_remove(&slab->untold);
+    }
 }
 
 /* Marks every record of its unit. Returns false if they were marked already. */

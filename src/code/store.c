@@ -12,6 +12,7 @@ roost_status store_init(code_store *store, const roost_runtime_options *options,
     lock_init(&store->lock, &store->allocator);
     counters_init(&store->counters);
     list_init(&store->embedding);
+    list_init(&store->untold);
     domain_init(&store->root, store, NULL, "root");
     return heap_init(&store->heap, options, &store->lock.allocator, &store->counters);
 }

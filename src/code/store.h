@@ -101,6 +101,7 @@ struct code_store {
     const store_hooks *hooks;
     _Atomic(roost_listener *) listeners;
     roost_domain root;
+    list_link untold;    /* slabs */
     list_link embedding; /* see embedded.h */
     limbo removed[2];
     uint64_t advances;  /* from one phase to the other */

@@ -197,8 +197,7 @@ size_t roost_assumption_invalidate(roost_assumption *assumption)
     code_store *store = assumption->store;
     lock_acquire(&store->lock);
     const size_t count = invalidate(assumption);
-    holders_settle(store);
-    lock_release(&store->lock);
+    life_unlock(store);
     return count;
 }
 
@@ -218,7 +217,6 @@ size_t roost_method_invalidate(roost_runtime *runtime, roost_method method)
         const roost_code *current = method_table_get(&domain->methods, method);
         count += current && unit_invalidate(store, current);
     }
-    holders_settle(store);
-    lock_release(&store->lock);
+    life_unlock(store);
     return count;
 }

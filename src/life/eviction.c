@@ -23,8 +23,7 @@ void roost_entries_age(roost_runtime *runtime)
             holder_refresh(store, &entry->onward);
         }
     }
-    holders_settle(store);
-    lock_release(&store->lock);
+    life_unlock(store);
 }
 
 /* Whether only evictable entries lead to a unit, and none that is in use unless `entry` is. */
@@ -62,8 +61,7 @@ static bool retire_bodies(code_store *store, size_t bytes)
             counters_raise(&store->counters, COUNTER_EVICTIONS, 1);
         }
     }
-    holders_settle(store);
-    lock_release(&store->lock);
+    life_unlock(store);
     return retired != 0;
 }
 

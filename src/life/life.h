@@ -60,9 +60,12 @@ void assumptions_destroy(chain_table *methods, const roost_allocator *allocator)
 /* The record of a handle, or NULL with ROOST_ERROR_GONE's message. */
 const roost_code *life_find(code_store *store, roost_handle handle);
 
-/* These act on the record's whole unit. They return whether it was not so before. holders_settle
+/* These act on the record's whole unit. They return whether it was not so before. life_unlock
  * must follow. */
 bool unit_retire(code_store *store, const roost_code *record);
 bool unit_invalidate(code_store *store, const roost_code *record);
+
+/* Finishes patching, releases the lock, and tells the listeners. */
+void life_unlock(code_store *store);
 
 #endif

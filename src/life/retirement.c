@@ -1,5 +1,6 @@
 /* Retiring, replacing, exposing and pinning code. */
 #include "call/stub.h"
+#include "code/listener.h"
 #include "life/life.h"
 
 #include <roost/delegate.h>
@@ -26,6 +27,7 @@ bool unit_retire(code_store *store, const roost_code *record)
                                 record_method(each), each);
         }
         holders_release(store, each, NULL);
+        listeners_note_retired(store, each);
     }
     if (kind_is_own_stub(record_kind(record))) {
         stub_uncache(store, stub_of(record));
@@ -42,7 +44,20 @@ bool unit_invalidate(code_store *store, const roost_code *record)
     }
     const bool is_news = unit_mark(record, MARK_INVALID);
     counters_raise(&store->counters, COUNTER_INVALIDATIONS, is_news);
+    for (size_t i = 0; is_news && i < unit_record_count(record); i++) {
+        listeners_note_retired(store, unit_record(record, i));
+    }
     return is_news;
+}
+
+void life_unlock(code_store *store)
+{
+    holders_settle(store);
+    const bool has_news = !list_is_empty(&store->untold);
+    lock_release(&store->lock);
+    if (has_news) {
+        listeners_tell_retired(store);
+    }
 }
 
 typedef bool (*unit_action)(code_store *store, const roost_code *record);
@@ -59,9 +74,8 @@ static roost_status act_on(code_store *store, roost_handle handle, unit_action a
     }
     if (status == ROOST_OK) {
         action(store, record);
-        holders_settle(store);
     }
-    lock_release(&store->lock);
+    life_unlock(store);
     return status;
 }
 
@@ -101,7 +115,6 @@ static roost_status replace(code_store *store, const roost_code *old, const roos
     }
     holders_redirect(store, old, better->range.start);
     unit_retire(store, old);
-    holders_settle(store);
     return ROOST_OK;
 }
 
@@ -112,7 +125,7 @@ roost_status roost_code_replace(roost_runtime *runtime, roost_handle old, roost_
     const roost_code *from = life_find(store, old);
     const roost_code *to = from ? life_find(store, better) : NULL;
     const roost_status status = to ? replace(store, from, to) : ROOST_ERROR_GONE;
-    lock_release(&store->lock);
+    life_unlock(store);
     return status;
 }
 
@@ -127,8 +140,7 @@ void roost_domain_retire(roost_domain *domain)
     for (const roost_code *record = NULL; (record = domain_next_record(domain, record));) {
         holders_release(store, record, domain);
     }
-    holders_settle(store);
-    lock_release(&store->lock);
+    life_unlock(store);
 }
 
 roost_status roost_code_expose(roost_runtime *runtime, roost_handle handle)

@@ -91,6 +91,17 @@ bool roost_cursor_value(const roost_cursor *cursor, const roost_value *value, ui
     return place;
 }
 
+bool roost_cursor_values(const roost_cursor *cursor, const roost_snapshot_frame *frame,
+                         uint64_t *bits)
+{
+    bool has_all = true;
+    for (size_t i = 0; i < frame->value_count; i++) {
+        const roost_value value = roost_snapshot_value(frame, i);
+        has_all &= roost_cursor_value(cursor, &value, &bits[i]);
+    }
+    return has_all;
+}
+
 roost_walk_state roost_cursor_state(const roost_cursor *cursor)
 {
     return walker_of(cursor)->state;
