@@ -83,11 +83,8 @@ void deoptimise(const roost_deoptimisation *invalid, void *user)
     for (size_t depth = 0;
          roost_code_snapshot(invalid->code, invalid->return_address, depth, &frame); depth++) {
         uint64_t words[MAX_LOCALS];
-        for (size_t index = 0; index < frame.value_count; index++) {
-            roost_value value = roost_snapshot_value(&frame, index);
-            if (!roost_cursor_value(invalid->cursor, &value, &words[index])) {
-                die("objects: a value of %s is lost", roost_code_name(invalid->code));
-            }
+        if (!roost_cursor_values(invalid->cursor, &frame, words)) {
+            die("objects: a value of %s is lost", roost_code_name(invalid->code));
         }
         const struct method *method = method_find(frame.method);
         trace("finishing %s after a %s", method->name, threw ? "throw" : "return");
