@@ -92,6 +92,7 @@ add_subdirectory(call)
 add_subdirectory(dispatch)
 add_subdirectory(runtime)
 add_subdirectory(life)
+include(life/inliners.cmake)
 
 if(ROOST_ELF)
   add_subdirectory(elf)
