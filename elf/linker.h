@@ -74,6 +74,7 @@ struct link_round {
     owned_entry *entries;
     hook *hooks; /* the arrays of constructors and destructors, in order */
     size_t hook_count;
+    bool has_snapshots; /* its frame states are passed on */
 
     /* Where it lies. */
     roost_window window;

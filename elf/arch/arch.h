@@ -87,6 +87,8 @@ typedef struct architecture {
     uint16_t large_common_index; /* a second SHN_COMMON, or zero */
     uint32_t instruction_alignment;
     uint16_t general_register_count; /* their DWARF numbers start at zero */
+    uint16_t first_saved_vector;     /* of those whose low 8 bytes a callee keeps */
+    uint16_t saved_vector_count;
     bool addend_is_in_slot; /* a slot holds symbol + addend, rather than being offset by it */
     bool signs_return_addresses;
     const relocation_rule *rules; /* by type */

@@ -82,6 +82,17 @@ static roost_status provide_boundary(link_round *round, global *name)
                     : provide_place(round, name, last, last->size);
 }
 
+/* If the runtime has no `deoptimise`, the name is left to the host. */
+static roost_status provide_deoptimiser(link_round *round, global *name)
+{
+    symbol found = {.name = name->name, .kind = SYMBOL_HOST};
+    const roost_status status = roost_deoptimiser(round->linker->runtime, &found.value);
+    if (status != ROOST_OK) {
+        return status == ROOST_ERROR_STATE ? ROOST_OK : status;
+    }
+    return symbol_create(round, found, &name->stand_in);
+}
+
 static roost_status provide_own(link_round *round, global *name)
 {
     if (strcmp(name->name, "_GLOBAL_OFFSET_TABLE_") == 0 ||
@@ -91,6 +102,9 @@ static roost_status provide_own(link_round *round, global *name)
     if (strcmp(name->name, round->block_start.name) == 0) {
         name->stand_in = &round->block_start;
         return ROOST_OK;
+    }
+    if (strcmp(name->name, "__llvm_deoptimize") == 0) {
+        return provide_deoptimiser(round, name);
     }
     const shim *replacement = shim_find(name->name);
     if (!replacement) {

@@ -87,6 +87,7 @@ static roost_status run_steps(link_round *round)
         TRY(debug_read_round(round));
     }
     TRY(complete_definitions(round));
+    TRY(plan_snapshots(round));
     TRY(scan_relocations(round));
     TRY(hooks_collect(round));
     TRY(lay_out(round));

@@ -28,6 +28,9 @@ roost_status resolve_symbols(link_round *round);
 /* Gives common symbols their memory, and indirect functions their thunks. */
 roost_status complete_definitions(link_round *round);
 
+/* Makes room for the detours of statepoints that can be deoptimised. */
+roost_status plan_snapshots(link_round *round);
+
 /* Turns relocations into fixups, finding out what the round needs and where it may lie. */
 roost_status scan_relocations(link_round *round);
 

@@ -10,7 +10,7 @@
 #include "base/bytes.h"
 
 #include <roost/method.h>
-#include <roost/safepoint.h>
+#include <roost/snapshot.h>
 
 #include <elf.h>
 
@@ -23,9 +23,18 @@ typedef struct object object;
 typedef struct section section;
 typedef struct thread_block thread_block;
 
+/* The deoptimisation operands of a statepoint that has any. */
+typedef struct frame_state {
+    const roost_value *values;
+    const char *fault; /* if they cannot be expressed, why not */
+    uint32_t value_count;
+    uint32_t position;
+} frame_state;
+
 /* A statepoint. Offsets here and in landing pads are from the start of the section. */
 typedef struct safepoint {
     const roost_root *roots;
+    const frame_state *state; /* or NULL */
     uint32_t root_count;
     uint32_t offset; /* of the return address */
     uint32_t number; /* of its record, among the function's */
@@ -127,7 +136,7 @@ struct section {
     uint32_t fixup_count;
     uint32_t function_count;
     uint32_t frame_count;
-    uint32_t veneer_count; /* the most that its unit can need */
+    uint32_t veneer_count; /* the most that its unit can need, with as many as its detours fill */
     section_kind kind;
     bool discarded; /* another copy of its group came first */
     bool placed;
@@ -198,6 +207,7 @@ struct object {
     uint32_t function_count;
     uint32_t section_count;
     uint32_t symbol_count;
+    bool has_frame_states;
     bool has_incomplete; /* common symbols or indirect functions */
     uint32_t position;   /* of its file among those added */
     roost_module_id id;  /* these two are the installer's, unless the context sets the first */

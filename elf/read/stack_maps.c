@@ -30,6 +30,7 @@ typedef struct map_reader {
 /* What one map says of one function. */
 typedef struct mapped_function {
     function *code;
+    span pool; /* the large constants */
     cursor records;
     size_t record_count;
     bool is_weak;
@@ -100,16 +101,19 @@ static roost_status keep_roots(arena *memory, const root_list *list, safepoint *
     return ROOST_OK;
 }
 
-/* Sets the site's roots, unless the record is not a statepoint's. */
-static roost_status read_site(const object_reader *reader, const function *code,
+/* Sets the site's roots and state, unless the record is not a statepoint's. */
+static roost_status read_site(const object_reader *reader, const mapped_function *mapped,
                               const map_record *record, safepoint *site)
 {
+    const function *code = mapped->code;
     root_list list = {.fault = "its locations are not those of a statepoint"};
     const bool has_shape = record_has_statepoint_shape(record) && follows_call(code, record);
     if (has_shape) {
         TRY(statepoint_roots(record, &reader->context->work, &list));
     }
     if (!list.fault) {
+        TRY(statepoint_state(record, mapped->pool, reader->context->memory, &site->state));
+        reader->result->has_frame_states |= site->state != NULL;
         return keep_roots(reader->context->memory, &list, site);
     }
     if (!record_has_statepoint_id(record)) {
@@ -156,7 +160,7 @@ static roost_status read_sites(const object_reader *reader, mapped_function mapp
         const map_record record = take_record(&mapped.records);
         sites[count] =
             (safepoint){.offset = mapped.code->offset + record.offset, .number = (uint32_t)index};
-        TRY(read_site(reader, mapped.code, &record, &sites[count]));
+        TRY(read_site(reader, &mapped, &record, &sites[count]));
         count += sites[count].roots != NULL;
     }
     if (count != 0) {
@@ -202,10 +206,10 @@ static roost_status check_second_map(const object_reader *reader, const mapped_f
                 name_of(mapped->code));
 }
 
-static roost_status read_function(const map_reader *maps, const uint8_t *entry, cursor *data,
-                                  uint64_t record_count)
+static roost_status read_function(const map_reader *maps, const uint8_t *entry, span pool,
+                                  cursor *data, uint64_t record_count)
 {
-    mapped_function mapped = {.records = *data, .record_count = record_count};
+    mapped_function mapped = {.pool = pool, .records = *data, .record_count = record_count};
     for (size_t index = 0; index < record_count; index++) {
         const uint8_t *start = data->at;
         const map_record record = take_record(data);
@@ -239,14 +243,14 @@ static roost_status read_map(const map_reader *maps, cursor *data)
     const uint64_t constant_count = cursor_number(data, sizeof(uint32_t));
     uint64_t records_left = cursor_number(data, sizeof(uint32_t));
     const span entries = cursor_take(data, function_count * FUNCTION_ENTRY_SIZE);
-    cursor_take(data, constant_count * sizeof(uint64_t));
+    const span pool = cursor_take(data, constant_count * sizeof(uint64_t));
     for (size_t at = 0; at < entries.size; at += FUNCTION_ENTRY_SIZE) {
         const uint64_t record_count = load64(entries.bytes + at + 2 * sizeof(uint64_t));
         if (record_count > records_left) {
             return fail_malformed(maps, entries.bytes + at);
         }
         records_left -= record_count;
-        TRY(read_function(maps, entries.bytes + at, data, record_count));
+        TRY(read_function(maps, entries.bytes + at, pool, data, record_count));
     }
     return data->overrun || records_left != 0 ? fail_malformed(maps, start) : ROOST_OK;
 }

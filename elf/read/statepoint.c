@@ -1,4 +1,4 @@
-/* Turns the locations of a statepoint into roots.
+/* Turns the locations of a statepoint into roots, and into the values of a snapshot.
  *
  *     locations:  convention  flags  N  N deoptimisation operands  (base, derived)...  alloca...
  *     location:   kind:8  0:8  size:16  register:16  0:16  offset or constant:32
@@ -244,5 +244,98 @@ roost_status statepoint_roots(const map_record *record, scratch *work, root_list
         remove_repeats(&state);
     }
     *result = (root_list){state.roots, state.count, state.fault};
+    return ROOST_OK;
+}
+
+/* A location that is wider than a word gives a value for each. */
+static size_t value_count(location item)
+{
+    return item.kind == LOCATION_INDIRECT && item.size > POINTER_SIZE ? lane_count(item) : 1;
+}
+
+static bool is_followed(location item)
+{
+    const bool is_general = item.reg < arch.general_register_count &&
+                            item.reg != arch.entry_cfa.base && item.reg != arch.entry_return.reg;
+    const bool is_saved_vector = item.reg >= arch.first_saved_vector &&
+                                 item.reg < arch.first_saved_vector + arch.saved_vector_count;
+    return (is_general || is_saved_vector) && item.offset == 0 && item.size <= POINTER_SIZE;
+}
+
+static const char *operand_fault(location item, span pool)
+{
+    if (item.kind == LOCATION_CONSTANT) {
+        return NULL;
+    }
+    if (item.kind == LOCATION_POOLED_CONSTANT) {
+        const bool exists = (uint32_t)item.offset < pool.size / sizeof(uint64_t);
+        return exists ? NULL : "a constant is not in the pool";
+    }
+    if (item.kind == LOCATION_REGISTER ? !is_followed(item)
+                                       : item.reg >= arch.general_register_count) {
+        return "an operand is in a register, or a part of one, that walks do not follow";
+    }
+    const bool is_scalar = item.size <= POINTER_SIZE && (item.size & (item.size - 1)) == 0;
+    if (item.size == 0 || (!is_scalar && item.size % POINTER_SIZE != 0)) {
+        return "an operand has neither 1, 2 or 4 bytes nor a multiple of 8";
+    }
+    return item.offset > INT32_MAX - item.size ? "an operand's slot is out of range" : NULL;
+}
+
+static roost_value value_of(location item, size_t lane, span pool)
+{
+    switch (item.kind) {
+    case LOCATION_CONSTANT:
+        return (roost_value){ROOST_VALUE_CONSTANT, .constant = (uint64_t)(int64_t)item.offset};
+    case LOCATION_POOLED_CONSTANT:
+        return (roost_value){ROOST_VALUE_CONSTANT,
+                             .constant = load64(pool.bytes + (size_t)item.offset * POINTER_SIZE)};
+    case LOCATION_DIRECT:
+        return (roost_value){ROOST_VALUE_ADDRESS, .place = place_of(item, 0)};
+    default:
+        return (roost_value){ROOST_VALUE_STORED, .place = place_of(item, lane),
+                             .size = item.size < POINTER_SIZE ? item.size : POINTER_SIZE};
+    }
+}
+
+static frame_state measure_state(const map_record *record, span pool)
+{
+    frame_state state = {.position = (uint32_t)record->id};
+    for (size_t index = HEADER_LOCATIONS; index < first_pair(record) && !state.fault; index++) {
+        const location item = location_at(record, index);
+        state.value_count += (uint32_t)value_count(item);
+        state.fault = state.value_count > ROOST_MAX_VALUES ? "there are too many operands"
+                                                           : operand_fault(item, pool);
+    }
+    return state;
+}
+
+roost_status statepoint_state(const map_record *record, span pool, arena *memory,
+                              const frame_state **result)
+{
+    *result = NULL;
+    if (first_pair(record) == HEADER_LOCATIONS) {
+        return ROOST_OK;
+    }
+    frame_state *state = ARENA_NEW(memory, frame_state, 1);
+    if (!state) {
+        return FAIL_MEMORY();
+    }
+    *state = measure_state(record, pool);
+    *result = state;
+    if (state->fault) {
+        return ROOST_OK;
+    }
+    roost_value *values = ARENA_NEW(memory, roost_value, state->value_count);
+    if (!values) {
+        return FAIL_MEMORY();
+    }
+    state->values = values;
+    for (size_t index = HEADER_LOCATIONS; index < first_pair(record); index++) {
+        const location item = location_at(record, index);
+        for (size_t lane = 0; lane < value_count(item); lane++) {
+            *values++ = value_of(item, lane, pool);
+        }
+    }
     return ROOST_OK;
 }

@@ -2,10 +2,7 @@
 #ifndef ELF_READ_STATEPOINT_H
 #define ELF_READ_STATEPOINT_H
 
-#include "base/arena.h"
-#include "base/bytes.h"
-
-#include <roost/safepoint.h>
+#include "read/object.h"
 
 #define LOCATION_SIZE 12
 
@@ -33,5 +30,10 @@ typedef struct root_list {
 
 /* Gives the roots of a record of that shape, in `work`. Fails only for lack of memory. */
 roost_status statepoint_roots(const map_record *record, scratch *work, root_list *result);
+
+/* Gives the deoptimisation operands of a record of that shape, or NULL if it has none. `pool` holds
+ * the large constants of its map. Fails only for lack of memory. */
+roost_status statepoint_state(const map_record *record, span pool, arena *memory,
+                              const frame_state **result);
 
 #endif

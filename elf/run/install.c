@@ -102,12 +102,26 @@ static roost_status emit_fixup(const roost_elf_linker *linker, const section *co
     return ROOST_OK;
 }
 
-static void emit_map(roost_builder *builder, const function_map *map)
+static void emit_snapshot(roost_builder *builder, const function *item, const safepoint *site)
 {
+    const roost_snapshot_frame frame = {.method = function_method(item),
+                                        .position = site->state->position,
+                                        .value_count = site->state->value_count,
+                                        .values = site->state->values};
+    roost_builder_snapshot(builder, (roost_position){ROOST_SECTION_INSTRUCTIONS, site->offset},
+                           &frame, 1);
+}
+
+static void emit_map(roost_builder *builder, const function *item)
+{
+    const function_map *map = item->map;
     for (size_t index = 0; index < map->site_count; index++) {
         const safepoint *site = &map->sites[index];
         roost_builder_safepoint(builder, (roost_position){ROOST_SECTION_INSTRUCTIONS, site->offset},
                                 site->roots, site->root_count);
+        if (site->state && item->home->owner->round->has_snapshots) {
+            emit_snapshot(builder, item, site);
+        }
     }
     for (const landing_pad *pad = map->pads; pad; pad = pad->next) {
         const roost_range range = {{ROOST_SECTION_INSTRUCTIONS, pad->start}, pad->size};
@@ -138,7 +152,7 @@ static roost_status emit_function(const roost_elf_linker *linker, const function
                                  (roost_frame_rule){.operation = ROOST_FRAME_ENTRY});
     }
     if (item->map) {
-        emit_map(linker->builder, item->map);
+        emit_map(linker->builder, item);
     }
     return ROOST_OK;
 }

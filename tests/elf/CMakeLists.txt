@@ -43,6 +43,7 @@ endfunction()
 include(programs.cmake)
 include(parts.cmake)
 include(managed.cmake)
+include(inlined.cmake)
 
 add_library(elf-harness STATIC harness/allocator.c harness/heap.c harness/image.c harness/rig.c
             harness/runner.c)
@@ -60,3 +61,10 @@ foreach(name archives bad_input dump frames lazy lifetime memory moving programs
 endforeach()
 target_sources(test-elf-moving PRIVATE ${managed_sources})
 target_sources(test-elf-stepping PRIVATE ../support/${ROOST_ARCH}/stepping.c)
+
+foreach(name debug snapshots)
+  roost_test(elf-${name} SOURCES ${name}.c LINK elf-harness)
+  add_dependencies(test-elf-${name} elf-inputs)
+endforeach()
+target_compile_definitions(test-elf-debug PRIVATE "INLINED_VARIANTS=${inlined_variant_list}"
+                           "INLINED_DIRECTORY=\"${CMAKE_CURRENT_SOURCE_DIR}/inlined\"")

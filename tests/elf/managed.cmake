@@ -26,7 +26,7 @@ foreach(version 14 19)
   find_program(READOBJ_${version} llvm-readobj-${version} REQUIRED)
   list(APPEND managed_variants ${version}-O0 ${version}-O2 ${version}-registers)
 
-  foreach(program ${managed_c} vectors exceptions)
+  foreach(program ${managed_c} vectors exceptions speculation)
     set(stem ${program}-${version})
     foreach(level O0 O2)
       set(${level}_input ${managed}/${program}.ll)

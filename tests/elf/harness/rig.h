@@ -12,6 +12,7 @@ typedef struct test_rig {
     roost_elf_linker *linker;
     roost_reader reader;
     bool reading;
+    bool debug; /* the next linker reads DWARF */
     struct {
         const char *name;
         uintptr_t address;
