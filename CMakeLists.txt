@@ -5,7 +5,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(Roost VERSION ${version} LANGUAGES C ASM)
 
 option(ROOST_ELF "Build libroost-elf, which needs libelf and libdw" ${PROJECT_IS_TOP_LEVEL})
-option(ROOST_COMMAND "Build the roost command, which needs Capstone" ${ROOST_ELF})
+option(ROOST_COMMAND "Build the roost command, which needs Capstone and libiberty" ${ROOST_ELF})
 option(ROOST_TESTS "Build the tests, which need cmocka and the programs they run" OFF)
 option(ROOST_EXAMPLES "Build the examples, which need clang and LLVM; the tests imply it" OFF)
 option(ROOST_BENCH "Build the benchmarks, which need their peers" OFF)

@@ -2,6 +2,8 @@
 
 find_path(CAPSTONE_HEADERS capstone/capstone.h REQUIRED)
 find_library(CAPSTONE_LIBRARY capstone REQUIRED)
+find_path(LIBIBERTY_HEADERS libiberty/demangle.h REQUIRED)
+find_library(LIBIBERTY_LIBRARY iberty REQUIRED)
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name
                 OUTPUT_VARIABLE support_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
 
@@ -10,9 +12,10 @@ add_executable(roost-command
   arch/${ROOST_ARCH}.c allocator.c arguments.c dump.c host.c library.c main.c report.c run.c)
 roost_strict(roost-command)
 target_include_directories(roost-command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(roost-command SYSTEM PRIVATE ${CAPSTONE_HEADERS})
+target_include_directories(roost-command SYSTEM PRIVATE ${CAPSTONE_HEADERS} ${LIBIBERTY_HEADERS})
 target_compile_definitions(roost-command PRIVATE SUPPORT_ARCHIVE="${support_archive}")
-target_link_libraries(roost-command PRIVATE roost-elf roost ${CAPSTONE_LIBRARY} ${CMAKE_DL_LIBS})
+target_link_libraries(roost-command PRIVATE roost-elf roost ${CAPSTONE_LIBRARY} ${LIBIBERTY_LIBRARY}
+                      ${CMAKE_DL_LIBS})
 
 # With -fPIE the command would hold copies of stdout and its like, too far from libc's other
 # variables for a program's 32-bit references to reach both.

@@ -1,34 +1,29 @@
-/* Demangles through libstdc++. That is loaded at the first mangled name, so that running a program
- * neither waits for it nor needs it. Without it, names stay as they are. */
+/* Demangles through libiberty, and words the result as LLVM does where the two differ simply. */
 #include "demangle.h"
 
 #include "report.h"
 
-#include <dlfcn.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef char *(*demangler)(const char *name, char *buffer, size_t *size, int *status);
+#define HAVE_DECL_BASENAME 1 /* or libiberty declares it again */
+#include <libiberty/demangle.h>
 
-static demangler find_demangler(void)
+/* Gives NULL unless all of it is a mangled name. LLVM reads Rust's legacy names as those of C++. */
+static char *expand(const char *name)
 {
-    static bool has_looked;
-    static demangler found;
-    if (!has_looked) {
-        void *library = dlopen("libstdc++.so.6", RTLD_LAZY);
-        found = library != NULL ? (demangler)(uintptr_t)dlsym(library, "__cxa_demangle") : NULL;
-        has_looked = true;
+    if (strncmp(name, "_R", 2) == 0) {
+        return rust_demangle(name, DMGL_NO_OPTS);
     }
-    return found;
+    return strncmp(name, "_Z", 2) == 0 ? cplus_demangle_v3(name, DMGL_PARAMS | DMGL_ANSI) : NULL;
 }
 
 static char *with_suffix(const char *name, const char *suffix)
 {
     char *joined = NULL;
-    const int length =
-        suffix != NULL ? asprintf(&joined, "%s (%s)", name, suffix) : asprintf(&joined, "%s", name);
+    const int length = suffix[0] != '\0' ? asprintf(&joined, "%s (%s)", name, suffix)
+                                         : asprintf(&joined, "%s", name);
     if (length < 0) {
         report_error("out of memory");
     }
@@ -39,15 +34,14 @@ static char *with_suffix(const char *name, const char *suffix)
  * part of a name, as in Rust: the suffix starts at the first one that follows a whole name. */
 char *demangle(const char *name)
 {
-    const demangler expand = strncmp(name, "_Z", 2) == 0 ? find_demangler() : NULL;
-    char *stem = with_suffix(name, NULL);
-    for (size_t end = 0; expand != NULL && name[end] != '\0';) {
+    char *stem = with_suffix(name, "");
+    for (size_t end = 0; name[end] != '\0';) {
         end += 1 + strcspn(name + end + 1, ".");
         stem[end] = '\0';
-        char *expanded = expand(stem, NULL, NULL, NULL);
+        char *expanded = expand(stem);
         if (expanded != NULL) {
             free(stem);
-            stem = with_suffix(expanded, name[end] != '\0' ? name + end : NULL);
+            stem = with_suffix(expanded, name + end);
             free(expanded);
             break;
         }
