@@ -1,4 +1,5 @@
 # The benchmarks: a target bench-PROGRAM for each program in cases.txt whose needs are installed.
+# bench-PROGRAM-ready also makes the inputs that a default build leaves out.
 
 enable_language(CXX)
 set(CMAKE_CXX_STANDARD 17)
@@ -26,6 +27,14 @@ function(bench_program program needs)
   target_compile_options(bench-${program} PRIVATE -fPIC)
   target_link_libraries(bench-${program} PRIVATE ${needs} bench-harness)
   roost_strict(bench-${program})
+
+  add_custom_target(bench-${program}-ready)
+  add_dependencies(bench-${program}-ready bench-${program})
+  foreach(need ${needs})
+    if(TARGET ${need}-input)
+      add_dependencies(bench-${program}-ready ${need}-input)
+    endif()
+  endforeach()
 endfunction()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cases.txt)

@@ -7,6 +7,9 @@ function(bench_need name)
   roost_strict(bench-need-${name})
 endfunction()
 
+# For a case that measures Roost beside itself.
+add_library(bench-need-none INTERFACE)
+
 # Only Mono's static library gives access to the table's insert.
 find_library(BENCH_MONO_LIBRARY libmonosgen-2.0.a)
 if(BENCH_MONO_LIBRARY)
@@ -60,6 +63,21 @@ add_library(bench-need-tiny INTERFACE)
 add_dependencies(bench-need-tiny bench-tiny-object)
 target_compile_definitions(bench-need-tiny INTERFACE
                            TINY_OBJECT="$<TARGET_OBJECTS:bench-tiny-object>")
+
+# Duktape is slow to compile, so only a run of its case does that.
+find_file(BENCH_DUKTAPE_SOURCE duktape.c PATHS /usr/share/duktape NO_CMAKE_FIND_ROOT_PATH)
+find_program(BENCH_GCC NAMES ${CMAKE_LIBRARY_ARCHITECTURE}-gcc gcc)
+if(TARGET roost-elf AND BENCH_DUKTAPE_SOURCE AND BENCH_GCC)
+  set(duktape ${CMAKE_CURRENT_BINARY_DIR}/duktape.o)
+  add_custom_command(OUTPUT ${duktape}
+    COMMAND ${BENCH_GCC} -O2 -g -fPIC -w -c ${BENCH_DUKTAPE_SOURCE} -o ${duktape}
+    DEPENDS ${BENCH_DUKTAPE_SOURCE} VERBATIM)
+  add_custom_target(bench-need-duktape-input DEPENDS ${duktape})
+  add_library(bench-need-duktape INTERFACE)
+  target_compile_definitions(bench-need-duktape INTERFACE DUKTAPE_OBJECT="${duktape}")
+  # Duktape finds libm's functions in the process.
+  target_link_libraries(bench-need-duktape INTERFACE roost-elf -Wl,--no-as-needed m)
+endif()
 
 # Programs from LLVM, and the peers that run the same ones.
 find_program(BENCH_CLANG clang)

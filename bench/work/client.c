@@ -19,16 +19,9 @@ void client_destroy(client_state *client)
 
 void client_install(const client_state *client, function_set *functions)
 {
-    roost_builder *builder = client->builder;
     for (uint32_t token = 0; token < functions->count; token++) {
-        function_record *record = &functions->records[token];
-        roost_handle handle;
-        roost_builder_reset(builder);
-        roost_builder_begin_function(
-            builder, ROOST_OPTIONS(roost_code_info, .method = {client->module, token}));
-        roost_builder_borrow(builder, functions_code(functions, record->size), record->size);
-        check_status(roost_builder_commit(builder, client->domain, &handle));
-        record->start = handle.address;
+        client_emit(client, functions, token);
+        client_commit(client, functions, token);
     }
 }
 

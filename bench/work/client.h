@@ -17,7 +17,28 @@ typedef struct client_state {
 client_state client_create(void);
 void client_destroy(client_state *client);
 
-/* Commits each function as a unit of its own, with its own method, and notes its start. */
+/* Starts a unit that holds one of the functions, with its own method. */
+static inline void client_emit(const client_state *client, const function_set *functions,
+                               uint32_t token)
+{
+    uint32_t size = functions->records[token].size;
+    roost_builder_reset(client->builder);
+    roost_builder_begin_function(client->builder,
+                                 ROOST_OPTIONS(roost_code_info, .method = {client->module, token}));
+    roost_builder_borrow(client->builder, functions_code(functions, size), size);
+}
+
+/* Commits that unit, and notes the function's start. */
+static inline roost_handle client_commit(const client_state *client, function_set *functions,
+                                         uint32_t token)
+{
+    roost_handle handle;
+    check_status(roost_builder_commit(client->builder, client->domain, &handle));
+    functions->records[token].start = handle.address;
+    return handle;
+}
+
+/* Does both for each function. */
 void client_install(const client_state *client, function_set *functions);
 
 /* Checks that each function is found by its first byte, by its last byte and by its method. */

@@ -48,6 +48,11 @@ static inline void check_call(uintptr_t address, const function_record *record)
     }
 }
 
+void function_check_call(uintptr_t address, const function_record *record)
+{
+    check_call(address, record);
+}
+
 void functions_check_calls(const function_set *functions)
 {
     for (uint32_t token = 0; token < functions->count; token++) {

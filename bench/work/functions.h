@@ -33,6 +33,9 @@ static inline const uint8_t *functions_code(const function_set *functions, uint3
     return functions->code + FUNCTION_MAX_SIZE - size;
 }
 
+/* Calls one function through an address, and checks its answer. */
+void function_check_call(uintptr_t address, const function_record *record);
+
 /* Calls every function, at its start or else through the address given for it. */
 void functions_check_calls(const function_set *functions);
 void functions_check_calls_through(const function_set *functions, const uintptr_t *addresses);
