@@ -8,6 +8,7 @@ execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name
                 OUTPUT_VARIABLE support_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
 
 add_executable(roost-command
+  changes.c watch.c
   demangle.c inliners.c inspection.c place.c symbolize.c
   arch/${ROOST_ARCH}.c allocator.c arguments.c dump.c host.c library.c main.c report.c run.c)
 roost_strict(roost-command)

@@ -14,6 +14,7 @@
 typedef enum option_meaning {
     OPTION_EAGER,
     OPTION_STATS,
+    OPTION_WATCH,
     OPTION_LIBRARY,
     OPTION_SAFEPOINTS
 } option_meaning;
@@ -34,7 +35,7 @@ typedef struct command_syntax {
 } command_syntax;
 
 static const command_syntax commands[] = {
-    {"run", ACTION_RUN, "[--eager] [--stats] [-l NAME]... FILE... [-- ARG...]",
+    {"run", ACTION_RUN, "[--eager] [--stats] [--watch] [-l NAME]... FILE... [-- ARG...]",
      "link the files in memory and call their main with the ARGs"},
     {"dump", ACTION_DUMP, "[--safepoints] FILE...",
      "list disassembly, relocations, frame rules, safepoints and handlers"},
@@ -49,6 +50,9 @@ static const option_syntax options[] = {
      "install all code before main, instead of on first call"},
     {"--stats", "", OPTION_STATS, FOR_ACTION(ACTION_RUN),
      "print the counters on standard error when the program exits"},
+    {"--watch", "", OPTION_WATCH, FOR_ACTION(ACTION_RUN),
+     "reload each object when it is rebuilt; compile them with\n"
+     "                -g -ffunction-sections -fdata-sections, and gcc's -fno-ipa-ra"},
     {"-l", "NAME", OPTION_LIBRARY, FOR_ACTION(ACTION_RUN),
      "use the shared library libNAME too, before libm and libc"},
     {"--safepoints", "", OPTION_SAFEPOINTS, FOR_ACTION(ACTION_DUMP),
@@ -139,6 +143,9 @@ static size_t take_option(const command_syntax *command, char *const *words, com
         break;
     case OPTION_STATS:
         line->stats = true;
+        break;
+    case OPTION_WATCH:
+        line->watch = true;
         break;
     case OPTION_SAFEPOINTS:
         line->safepoints = true;

@@ -28,6 +28,7 @@ typedef struct command_line {
     word_list program_arguments; /* the first file, then what follows "--" */
     bool eager;
     bool stats;
+    bool watch;
     bool safepoints;
 } command_line;
 

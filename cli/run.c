@@ -5,6 +5,7 @@
 #include "commands.h"
 #include "host.h"
 #include "report.h"
+#include "watch.h"
 
 #include <roost/counter.h>
 #include <roost/elf.h>
@@ -41,6 +42,7 @@ static void print_counters(void)
 
 static void run_destructors(void)
 {
+    watch_stop();
     roost_elf_run_destructors(linker);
 }
 
@@ -77,9 +79,9 @@ static void add_support_archive(void)
 static main_function link_program(const command_line *line)
 {
     host = host_open(&line->libraries);
-    const roost_elf_options *options =
-        ROOST_OPTIONS(roost_elf_options, .host = host_find, .user = host,
-                      .failure = report_failed_install, .eager = line->eager);
+    const roost_elf_options *options = ROOST_OPTIONS(
+        roost_elf_options, .host = host_find, .user = host, .failure = report_failed_install,
+        .eager = line->eager, .reloadable = line->watch);
     report_unless_ok(roost_runtime_create(
         ROOST_OPTIONS(roost_runtime_options, .allocator = allocator_start()), &runtime));
     report_unless_ok(roost_elf_create(roost_runtime_root(runtime), options, &linker));
@@ -96,6 +98,9 @@ static main_function link_program(const command_line *line)
 
 int command_run(const command_line *line)
 {
+    if (line->watch) {
+        watch_open(&line->files);
+    }
     main_function program = link_program(line);
 
     /* Handlers run last to first, so these two come after any that the program adds. */
@@ -111,5 +116,8 @@ int command_run(const command_line *line)
     program_invocation_short_name = basename(argv[0]);
     errno = 0;
     report_unless_ok(roost_elf_run_constructors(linker, argc, argv, environ));
+    if (line->watch) {
+        watch_start(linker, &line->program_arguments);
+    }
     return program(argc, argv, environ);
 }

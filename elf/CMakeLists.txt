@@ -6,6 +6,7 @@
 #   link/  symbols, layout, fixups, landing pads
 #   run/   installs, frame rules, constructors, thread-local variables
 #   debug/ lines and inlined copies from DWARF, which linking reads and installs pass on
+#   reload/ comparing a new build of an object with the one that runs, and switching to it
 
 find_path(LIBELF_INCLUDE_DIRECTORY gelf.h REQUIRED)
 find_library(LIBELF_LIBRARY elf REQUIRED)
@@ -23,6 +24,8 @@ roost_library(roost-elf
     run/frame_rules.c run/hooks.c run/install.c run/lock.c run/registry.c run/shims.c
     run/thread_local.c
     debug/emit.c debug/image.c debug/names.c debug/query.c debug/read.c debug/rows.c debug/scopes.c
+    reload/compare.c reload/copies.c reload/flags.c reload/gate.c reload/names.c
+    reload/references.c reload/reload.c reload/source.c reload/steps.c reload/variables.c
     dump.c linker.c
   LINK roost ${LIBDW_LIBRARY} ${LIBELF_LIBRARY} Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(roost-elf-objects SYSTEM PRIVATE ${LIBELF_INCLUDE_DIRECTORY}

@@ -29,7 +29,11 @@ static roost_status read_options(const roost_elf_options *given, roost_elf_optio
         *options = *given;
     }
     options->host = options->host ? options->host : default_host;
-    options->eager |= options->inspect;
+    if (options->inspect && options->reloadable) {
+        return roost_fail(ROOST_ERROR_ARGUMENT, "code that is only inspected cannot be reloaded");
+    }
+    options->eager |= options->inspect || options->reloadable;
+    options->debug |= options->reloadable;
     return ROOST_OK;
 }
 
@@ -50,6 +54,7 @@ static void release(roost_elf_linker *linker)
     roost_builder_destroy(linker->builder);
     roost_domain_destroy(linker->domain);
     globals_release(&linker->globals);
+    globals_release(&linker->remembered);
     scratch_release(&linker->reading.headers);
     scratch_release(&linker->reading.work);
     arena_rewind(&linker->memory, (arena_mark){0});
@@ -77,6 +82,7 @@ roost_status roost_elf_create(roost_domain *parent, const roost_elf_options *opt
                                               .lenient = chosen.inspect,
                                               .identifies = chosen.eager},
                                   .globals = {.memory = &created->memory},
+                                  .remembered = {.memory = &created->memory},
                                   .install_lock = MASKED_LOCK_INITIALIZER};
     const roost_status status = start(created, parent);
     if (status != ROOST_OK) {

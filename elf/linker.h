@@ -20,6 +20,7 @@
 #include <roost/reservation.h>
 #include <roost/unit.h>
 
+typedef struct debt debt;
 typedef struct hook hook;
 
 typedef struct listed_archive {
@@ -103,6 +104,11 @@ struct roost_elf_linker {
     uint32_t round_count;
     uint32_t file_count;
     bool exit_hook_armed;
+
+    /* These three are a reloadable linker's. */
+    build *builds; /* those that are running */
+    global_table remembered;
+    debt *debts;
 
     masked_lock install_lock; /* also guards the list of threads */
     roost_builder *builder;

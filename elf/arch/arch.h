@@ -112,6 +112,10 @@ void arch_relax(roost_builder *builder, const uint8_t *code, const fixup *item);
  * in. */
 bool arch_ends_in_call(span code);
 
+/* Whether a field at `offset` of a function calls its start or takes that address, as the assembler
+ * left it. If so, gives the type, as `r_info`, and the addend of an equal relocation. */
+bool arch_refers_to_start(span code, uint32_t offset, Elf64_Rela *relocation);
+
 /* Whether the field reaches so little that data must lie right after the code. */
 bool arch_reaches_little(roost_field field);
 

@@ -84,7 +84,7 @@ static roost_status reserve(link_round *round, region code, region data)
 
 static roost_status lay_out_block(link_round *round)
 {
-    region block = {0};
+    region block = {.size = round->block.start};
     TRY(place_all(round, SECTION_THREAD_DATA, &block));
     round->block.image.size = block.size;
     TRY(place_all(round, SECTION_THREAD_ZEROS, &block));

@@ -3,6 +3,7 @@
 
 #include "base/report.h"
 #include "debug/debug.h"
+#include "reload/steps.h"
 #include "run/hooks.h"
 #include "run/install.h"
 
@@ -81,16 +82,20 @@ roost_status round_add_entry(link_round *round, const roost_entry_options *optio
 
 static roost_status run_steps(link_round *round)
 {
+    const bool is_reloadable = round->linker->options.reloadable;
+    TRY(is_reloadable ? reload_begin(round) : ROOST_OK);
     TRY(hooks_arm(round->linker));
     TRY(resolve_symbols(round));
     if (round->linker->options.debug) {
         TRY(debug_read_round(round));
     }
+    TRY(is_reloadable ? reload_plan(round) : ROOST_OK);
     TRY(complete_definitions(round));
     TRY(plan_snapshots(round));
     TRY(scan_relocations(round));
     TRY(hooks_collect(round));
     TRY(lay_out(round));
+    TRY(is_reloadable ? reload_record(round) : ROOST_OK);
     TRY(apply_fixups(round));
     TRY(find_landing_pads(round));
     TRY(protect_constants(round));
@@ -118,6 +123,7 @@ static void undo(link_round *round)
         }
     }
     globals_undo_round(&linker->globals);
+    globals_undo_round(&linker->remembered);
     arena_rewind(&linker->memory, round->start);
 }
 
@@ -138,5 +144,8 @@ roost_status round_link(link_round *round)
     round->older = linker->newest;
     *(linker->newest ? &linker->newest->newer : &linker->oldest) = round;
     linker->newest = round;
+    if (linker->options.reloadable) {
+        reload_commit(round);
+    }
     return ROOST_OK;
 }

@@ -76,6 +76,11 @@ static roost_status bind(const scanner *state, symbol *reference, bool is_thread
                 discarded ? "a discarded copy of a group" : "not loaded");
 }
 
+static bool shares_block(const scanner *state, const thread_block *block)
+{
+    return block == &state->round->block || block->joint;
+}
+
 static roost_status check_thread_local(const scanner *state, const relocation_rule *rule,
                                        fixup *item)
 {
@@ -83,7 +88,7 @@ static roost_status check_thread_local(const scanner *state, const relocation_ru
     const bool is_local = rule->subject == SUBJECT_BLOCK_OFFSET;
     const bool is_fixed = rule->subject >= SUBJECT_INITIAL_EXEC;
     const bool mismatched = (rule->subject >= SUBJECT_THREAD_INDEX) != (block != NULL);
-    if (!is_fixed && !mismatched && (!is_local || block == &state->round->block)) {
+    if (!is_fixed && !mismatched && (!is_local || shares_block(state, block))) {
         return ROOST_OK;
     }
     if (state->options->inspect) {

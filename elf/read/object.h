@@ -15,6 +15,7 @@
 #include <elf.h>
 
 typedef struct archive_member archive_member;
+typedef struct build build;
 typedef struct debug_info debug_info;
 typedef struct fixup fixup;
 typedef struct global global;
@@ -203,6 +204,7 @@ struct object {
     section_group *groups;
     exception_table *exception_tables; /* listed only if it has stack maps */
     debug_info *debug;                 /* NULL unless its DWARF was read */
+    build *build;                      /* NULL unless it can be reloaded */
     link_round *round;
     uint32_t function_count;
     uint32_t section_count;

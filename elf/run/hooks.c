@@ -72,6 +72,12 @@ static bool recognise(section *part, hook *result)
     return false;
 }
 
+bool hooks_are_in(section *part)
+{
+    hook found;
+    return recognise(part, &found);
+}
+
 static int compare_numbers(size_t left, size_t right)
 {
     return (left > right) - (left < right);

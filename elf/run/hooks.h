@@ -11,6 +11,9 @@
 /* Registers the handler that runs the destructors, unless it is waiting already. */
 roost_status hooks_arm(roost_elf_linker *linker);
 
+/* Whether a section is an array of constructors or destructors. */
+bool hooks_are_in(section *part);
+
 /* Finds the round's arrays of constructors and destructors, and puts them in order. */
 roost_status hooks_collect(link_round *round);
 

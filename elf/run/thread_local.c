@@ -14,6 +14,10 @@
 
 #define CACHE_LINE_COUNT 8
 
+/* What a joint block has for the variables of later rounds. */
+#define JOINT_ROOM ((size_t)64 << 10)
+#define JOINT_ALIGNMENT ((size_t)64)
+
 /* Destructors of other keys may still use the variables, so they outlive two passes over those. */
 #define EXIT_PASSES_SURVIVED 2
 
@@ -188,6 +192,7 @@ static const block_copy *create_copy(const thread_block *block)
 
 roost_status thread_block_base(const thread_block *block, uintptr_t *base)
 {
+    block = block->joint ? block->joint : block;
     const block_copy *copy = find_copy(pthread_getspecific(block->linker->threads.key), block);
     if (!copy) {
         copy = create_copy(block);
@@ -241,6 +246,61 @@ roost_status thread_block_start(link_round *round, thread_block *block)
                            ROOST_OPTIONS(roost_entry_options, .resolver = refill_cache,
                                          .user = block, .name = "thread-local block"),
                            &block->refill);
+}
+
+static roost_status create_joint(thread_block *first)
+{
+    const size_t size = first->size + JOINT_ROOM;
+    thread_block *joint = ARENA_NEW(&first->linker->memory, thread_block, 1);
+    uint8_t *image = joint ? ARENA_NEW(&first->linker->memory, uint8_t, size) : NULL;
+    if (!image) {
+        return FAIL_MEMORY();
+    }
+    *joint = (thread_block){.linker = first->linker,
+                            .image = {memset(image, 0, size), size},
+                            .size = size,
+                            .alignment = align_up(first->alignment, JOINT_ALIGNMENT)};
+    first->joint = joint;
+    return ROOST_OK;
+}
+
+roost_status thread_block_join(link_round *round)
+{
+    thread_block *block = &round->block;
+    if (!block->linker) {
+        return ROOST_OK;
+    }
+    block->joint = round->linker->threads.joint;
+    if (!block->joint) {
+        return create_joint(block);
+    }
+    if (block->size > block->joint->size || block->alignment > block->joint->alignment) {
+        return FAIL(ROOST_ERROR_LIMIT, round->objects->name,
+                    "new thread-local variables can take only %zu KiB, aligned to %zu bytes",
+                    JOINT_ROOM >> 10, block->joint->alignment);
+    }
+    return ROOST_OK;
+}
+
+void thread_block_publish(const thread_block *block)
+{
+    if (!block->joint) {
+        return;
+    }
+    thread_storage *storage = &block->linker->threads;
+    const span values = {block->image.bytes + block->start, block->image.size - block->start};
+    masked_lock_acquire(&block->linker->install_lock);
+    storage->joint = block->joint;
+    storage->joint_size = block->size;
+    memcpy((uint8_t *)(uintptr_t)block->joint->image.bytes + block->start, values.bytes,
+           values.size);
+    for (const thread_state *state = storage->states; state; state = state->next) {
+        const block_copy *copy = find_copy(state, block->joint);
+        if (copy) {
+            memcpy((uint8_t *)copy->base + block->start, values.bytes, values.size);
+        }
+    }
+    masked_lock_release(&block->linker->install_lock);
 }
 
 /* Takes the calling thread's newest destructor. Its handler is NULL if there is none. */

@@ -22,6 +22,11 @@ struct thread_block {
     span image;            /* the initial values; zeros follow */
     size_t size;
     size_t alignment;
+
+    /* In a reloadable linker, the rounds' blocks lie one after another in a joint one, so that old
+     * and new variables are at fixed distances. A block's offsets and size count from its start. */
+    thread_block *joint;
+    size_t start;
 };
 
 typedef struct thread_state thread_state;
@@ -31,6 +36,8 @@ typedef struct thread_storage {
     bool has_key;
     pthread_key_t key;
     thread_state *states;
+    thread_block *joint;
+    size_t joint_size; /* how much of it is taken */
 } thread_storage;
 
 /* The two words of the GOT that name a variable. */
@@ -41,6 +48,12 @@ typedef struct thread_index {
 
 /* Readies a block for use. */
 roost_status thread_block_start(link_round *round, thread_block *block);
+
+/* Makes a round's block, if it uses one, part of the joint block. */
+roost_status thread_block_join(link_round *round);
+
+/* Once that round has linked, gives its variables their first values in every thread. */
+void thread_block_publish(const thread_block *block);
 
 /* Gives the address of this thread's copy of a block. */
 roost_status thread_block_base(const thread_block *block, uintptr_t *base);

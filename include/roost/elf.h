@@ -39,6 +39,9 @@ typedef struct roost_elf_options {
     /* Read the DWARF of each linked object that has any, to give its code origins and inlined
      * copies. Damaged DWARF then fails the link. */
     bool debug;
+    /* Let roost_elf_reload replace the objects, though not the members of archives. It implies
+     * `eager` and `debug`, and refuses objects that were not compiled as docs/watch.md says. */
+    bool reloadable;
 } roost_elf_options;
 
 /* Flags for adding a file. */
@@ -119,6 +122,43 @@ roost_status roost_elf_inliners(roost_elf_linker *linker, const char *name,
  * linked object has functions and no DWARF. An archive passes if one linked member has some. Gives
  * ROOST_ERROR_STATE without the option `debug`. */
 roost_status roost_elf_check_debug(roost_elf_linker *linker);
+
+/* A new build of a linked object. */
+typedef struct roost_elf_build {
+    const char *name;  /* that the object was added by */
+    const void *bytes; /* which are copied; NULL to read the file of that name */
+    size_t size;
+} roost_elf_build;
+
+typedef uint32_t roost_elf_change_kind;
+enum {
+    ROOST_ELF_REPLACED = 1,     /* a function has new code, or a named constant a new value */
+    ROOST_ELF_ADDED = 2,        /* a function, variable or constant is new */
+    ROOST_ELF_OLD_COPY = 3,     /* a function elsewhere holds an inlined copy of a replaced one */
+    ROOST_ELF_DOUBTFUL_COPY = 4 /* or of one that has no code of its own, and may have changed */
+};
+
+/* The strings last as long as the linker. */
+typedef struct roost_elf_change {
+    roost_elf_change_kind kind;
+    const char *object;
+    const char *name;
+    const char *inlinee; /* these two are NULL unless it is a copy */
+    const char *inlinee_file;
+} roost_elf_change;
+
+typedef void (*roost_elf_change_visitor)(void *user, const roost_elf_change *change);
+
+/* Replaces an object, or several that need each other, while any number of threads run the code.
+ * Functions keep their addresses, and every later call reaches the new code; running frames finish
+ * in the old, which stays mapped. Variables keep their memory, and no constructor runs. Then
+ * `visitor`, which may be NULL and must not call the linker, hears of each change.
+ *
+ * It fails as adding and linking do, and then changes nothing. It gives ROOST_ERROR_SYMBOL too for
+ * a variable whose size changed, and ROOST_ERROR_STATE without the option `reloadable` or while
+ * added files wait for a link. docs/watch.md has the rules. */
+roost_status roost_elf_reload(roost_elf_linker *linker, const roost_elf_build *builds, size_t count,
+                              roost_elf_change_visitor visitor, void *user);
 
 /* Lists each linked object: its sections, and the code of those that are installed. */
 roost_status roost_elf_dump(roost_elf_linker *linker, const roost_dump_options *options);

@@ -26,3 +26,5 @@ foreach(name archives bad_input dump duktape libraries start_up usage)
   roost_test(cli-${name} SOURCES ${name}.c LINK cli-harness)
   add_dependencies(test-cli-${name} roost-command cli-programs)
 endforeach()
+
+include(watch.cmake)

@@ -68,3 +68,5 @@ foreach(name debug snapshots)
 endforeach()
 target_compile_definitions(test-elf-debug PRIVATE "INLINED_VARIANTS=${inlined_variant_list}"
                            "INLINED_DIRECTORY=\"${CMAKE_CURRENT_SOURCE_DIR}/inlined\"")
+
+include(reload.cmake)

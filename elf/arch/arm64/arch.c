@@ -125,6 +125,8 @@ enum {
 #define INSTRUCTION_MOVZ UINT32_C(0xd2800000)
 #define INSTRUCTION_MOVK UINT32_C(0xf2800000)
 #define INSTRUCTION_B UINT32_C(0x14000000)
+#define INSTRUCTION_BL UINT32_C(0x94000000)
+#define BRANCH_DISTANCE_MASK UINT32_C(0x03ffffff)
 
 const architecture arch = {
     .machine = EM_AARCH64,
@@ -182,6 +184,16 @@ bool arch_ends_in_call(span code)
         }
     }
     return false;
+}
+
+/* Taking an address needs adrp, which always has a relocation. */
+bool arch_refers_to_start(span code, uint32_t offset, Elf64_Rela *relocation)
+{
+    const uint32_t distance = (0 - offset / (uint32_t)sizeof(uint32_t)) & BRANCH_DISTANCE_MASK;
+    *relocation = (Elf64_Rela){.r_info = R_AARCH64_CALL26};
+    return offset != 0 && offset % sizeof(uint32_t) == 0 &&
+           lies_within(offset, sizeof(uint32_t), code.size) &&
+           load32(code.bytes + offset) == (INSTRUCTION_BL | distance);
 }
 
 bool arch_reaches_little(roost_field field)

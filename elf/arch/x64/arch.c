@@ -172,6 +172,31 @@ bool arch_ends_in_call(span code)
     return false;
 }
 
+static bool follows_load_address(const uint8_t *field, uint32_t offset)
+{
+    enum {
+        OPCODE_LOAD_ADDRESS = 0x8d,
+        OPERAND_RIP = 0x05,
+        REGISTER_IN_OPERAND = 0x38,
+        REGISTER_IN_PREFIX = 0x04
+    };
+    return offset >= 3 && (field[-3] & ~REGISTER_IN_PREFIX) == PREFIX_WIDE &&
+           field[-2] == OPCODE_LOAD_ADDRESS && (field[-1] & ~REGISTER_IN_OPERAND) == OPERAND_RIP;
+}
+
+bool arch_refers_to_start(span code, uint32_t offset, Elf64_Rela *relocation)
+{
+    const uint8_t *field = code.bytes + offset;
+    if (offset == 0 || !lies_within(offset, DISPLACEMENT_SIZE, code.size) ||
+        load32(field) + offset + DISPLACEMENT_SIZE != 0) {
+        return false;
+    }
+    const bool is_call = field[-1] == OPCODE_CALL;
+    *relocation = (Elf64_Rela){.r_info = is_call ? R_X86_64_PLT32 : R_X86_64_PC32,
+                               .r_addend = -DISPLACEMENT_SIZE};
+    return is_call || follows_load_address(field, offset);
+}
+
 bool arch_reaches_little(roost_field field)
 {
     (void)field;

@@ -47,7 +47,8 @@ roost_status create_linker(link_mode mode, roost_elf_linker **linker)
     return roost_elf_create(roost_runtime_root(rig.runtime),
                             ROOST_OPTIONS(roost_elf_options, .host = find_in_host,
                                           .failure = hear_failure, .user = &rig, .debug = rig.debug,
-                                          .eager = mode == EAGER, .inspect = mode == INSPECT),
+                                          .eager = mode == EAGER, .inspect = mode == INSPECT,
+                                          .reloadable = mode == RELOADABLE),
                             linker);
 }
 

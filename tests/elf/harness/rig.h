@@ -31,6 +31,7 @@ extern _Thread_local long host_counter;
 typedef enum link_mode {
     LAZY,
     EAGER,
+    RELOADABLE,
     INSPECT
 } link_mode;
 
