@@ -94,21 +94,21 @@ static const roost_elf_function *find_function(const symbolizer *state, const ch
     return found;
 }
 
-/* Gives the address of a place, or reports why it has none and gives zero. */
-static uintptr_t find_address(const symbolizer *state, typed_place place)
+/* Gives the function that holds a place, or reports why there is none. */
+static const roost_elf_function *find_place(const symbolizer *state, typed_place place)
 {
     if (place.fault != NULL) {
         report_problem("line %zu: %s", state->line_number, place.fault);
-        return 0;
+        return NULL;
     }
     const roost_elf_function *function = find_function(state, place.function);
     if (function != NULL && place.offset >= function->size) {
         report_problem("line %zu: offset %#" PRIx64
                        " is past the end of '%s', which has %#zx bytes",
                        state->line_number, place.offset, place.function, function->size);
-        return 0;
+        return NULL;
     }
-    return function != NULL ? function->address + place.offset : 0;
+    return function;
 }
 
 static void print_frame(const char *name, roost_origin origin)
@@ -119,23 +119,31 @@ static void print_frame(const char *name, roost_origin origin)
     free(demangled);
 }
 
+/* The record of a piece that has only a local label is nameless. */
+static void print_chain(const symbolizer *state, const roost_elf_function *function,
+                        uint64_t offset)
+{
+    const uintptr_t pc = function->address + offset;
+    roost_source_frame frame;
+    roost_code_source_frame(roost_lookup(&state->reader, pc), pc, &frame);
+    do {
+        const bool has_only_label = frame.origin.inlining == 0 && frame.name[0] == '\0';
+        print_frame(has_only_label ? function->name : frame.name, frame.origin);
+    } while (roost_source_frame_outer(&frame));
+}
+
 /* Returns whether the place exists. */
 static bool answer(const symbolizer *state, typed_place place)
 {
-    const uintptr_t address = find_address(state, place);
-    const roost_code *code = address != 0 ? roost_lookup(&state->reader, address) : NULL;
-    if (code != NULL) {
-        roost_source_frame frame;
-        roost_code_source_frame(code, address, &frame);
-        do {
-            print_frame(frame.name, frame.origin);
-        } while (roost_source_frame_outer(&frame));
+    const roost_elf_function *function = find_place(state, place);
+    if (function != NULL) {
+        print_chain(state, function, place.offset);
     } else {
         print_frame(UNKNOWN, (roost_origin){0});
     }
     putchar('\n');
     report_unless_written();
-    return code != NULL;
+    return function != NULL;
 }
 
 static bool answer_all(symbolizer *state)

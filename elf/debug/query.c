@@ -80,18 +80,24 @@ roost_status roost_elf_check_debug(roost_elf_linker *linker)
     return ROOST_OK;
 }
 
+/* A local label may be all that a piece of a function has. AArch64's "$x" only marks code. */
+static bool is_name_of(const symbol *label, const function *item)
+{
+    const bool is_only_name = !item->name && label->name[0] != '$';
+    return label->type == STT_FUNC ||
+           (label->type == STT_NOTYPE && (label->binding != STB_LOCAL || is_only_name));
+}
+
 static void visit_symbols(const object *input, roost_elf_function_visitor visitor, void *user)
 {
     for (uint32_t index = 1; index < input->symbol_count; index++) {
         const symbol *label = &input->symbols[index];
-        const bool may_name =
-            label->type == STT_FUNC || (label->type == STT_NOTYPE && label->binding != STB_LOCAL);
-        if (!may_name || label->kind != SYMBOL_IN_SECTION || label->home->owner != input ||
+        if (label->kind != SYMBOL_IN_SECTION || label->home->owner != input ||
             label->home->discarded) {
             continue;
         }
         const function *item = section_function_at(label->home, label->value);
-        if (item) {
+        if (item && is_name_of(label, item)) {
             visitor(user, &(roost_elf_function){.object = input->name,
                                                 .name = label->name,
                                                 .address = symbol_address(label),
