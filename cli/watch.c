@@ -46,6 +46,8 @@ typedef struct watched_file {
     bool is_news;     /* `waiting` has not been tried yet */
     void *waiting;    /* a build that was read and is not running, or NULL */
     size_t size;
+    bool is_touched;          /* since it was last read */
+    struct timespec modified; /* as it was then */
 } watched_file;
 
 static struct {
@@ -137,6 +139,15 @@ static bool is_link(const char *path)
     return lstat(path, &facts) == 0 && (S_ISLNK(facts.st_mode) || facts.st_nlink > 1);
 }
 
+/* clang renames its output into place before it closes it. */
+static bool closes_what_was_read(const watched_file *file, const struct inotify_event *event)
+{
+    struct stat facts;
+    return (event->mask & IN_CLOSE_WRITE) != 0 && !file->is_touched &&
+           stat(file->path, &facts) == 0 && facts.st_mtim.tv_sec == file->modified.tv_sec &&
+           facts.st_mtim.tv_nsec == file->modified.tv_nsec;
+}
+
 static void hear_at(watched_file *file, place *where, const struct inotify_event *event)
 {
     if (event->mask & IN_Q_OVERFLOW) {
@@ -145,8 +156,9 @@ static void hear_at(watched_file *file, place *where, const struct inotify_event
         inotify_rm_watch(watch.events, where->watch);
         where->watch = NO_WATCH;
     } else if (event->wd == where->watch && event->len != 0 &&
-               strcmp(event->name, where->name) == 0) {
+               strcmp(event->name, where->name) == 0 && !closes_what_was_read(file, event)) {
         forget_build(file);
+        file->is_touched = true;
         file->is_complete = (event->mask & (IN_CLOSE_WRITE | IN_MOVED_TO)) != 0 ||
                             ((event->mask & IN_CREATE) != 0 && is_link(file->path));
     }
@@ -202,6 +214,7 @@ static bool read_whole(int descriptor, watched_file *file)
     }
     char *bytes = file->waiting = malloc((size_t)facts.st_size + 1);
     file->size = 0;
+    file->modified = facts.st_mtim;
     for (ssize_t count = 1; bytes != NULL && count != 0; file->size += (size_t)count) {
         count = read(descriptor, bytes + file->size, (size_t)facts.st_size - file->size);
         if (count < 0) {
@@ -214,7 +227,7 @@ static bool read_whole(int descriptor, watched_file *file)
 static void read_build(watched_file *file)
 {
     forget_build(file);
-    file->is_complete = false;
+    file->is_complete = file->is_touched = false;
     const int descriptor = open(file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     file->is_news = descriptor >= 0 && read_whole(descriptor, file);
     if (!file->is_news && errno != ENOENT) {

@@ -4,6 +4,8 @@
 
 #include "base/report.h"
 
+#include <stdlib.h>
+
 symbol *reference_symbol(const section *part, const Elf64_Rela *relocation)
 {
     const uint32_t type = ELF64_R_TYPE(relocation->r_info);
@@ -57,14 +59,35 @@ static bool is_text(uint8_t byte)
     return byte >= ' ' && byte <= '~';
 }
 
-/* A reference into the middle of a string does not end it. */
+/* The number after a word in a section's name, as in .rodata.cst8, or zero. */
+static size_t number_after(const char *word, const section *part)
+{
+    size_t number = 0;
+    for (const char *at = strstr(part->name, word); at && number == 0; at = strstr(at + 1, word)) {
+        number = strtoul(at + strlen(word), NULL, 10);
+    }
+    return number;
+}
+
+/* Plain .rodata mixes strings with numbers, which are aligned and may end in a byte of text. */
+static bool is_inside_string(const section *pool, uint64_t offset)
+{
+    const uint8_t *at = pool->bytes + offset;
+    if (number_after(".str", pool) != 0) {
+        return at[-1] != 0;
+    }
+    return is_text(at[-1]) && (offset % sizeof(float) != 0 || (is_text(at[-2]) && is_text(at[0])));
+}
+
+/* A reference into the middle of a literal does not end it. */
 static void mark_literal(const build *fresh, const symbol *target, uint64_t offset)
 {
     const section *pool = target->home;
     uint8_t *starts = fresh->notes[pool->index].item_starts;
     const uint64_t start = target->type == STT_SECTION ? offset : target->value;
-    if (starts && start < pool->size && (start == 0 || !is_text(pool->bytes[start - 1]))) {
-        starts[start] = true;
+    if (starts && start != 0 && start < pool->size) {
+        const size_t item_size = number_after(".cst", pool);
+        starts[start] = item_size != 0 ? start % item_size == 0 : !is_inside_string(pool, start);
     }
 }
 
@@ -155,23 +178,13 @@ static roost_status normalise_section(const build *fresh, section *part)
     return ROOST_OK;
 }
 
-static bool has_numbered_part(const char *name, const char *word)
-{
-    for (const char *at = strstr(name, word); at; at = strstr(at + 1, word)) {
-        if (at[strlen(word)] >= '0' && at[strlen(word)] <= '9') {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Compilers gather the literals of many functions in sections of these names. */
 static bool is_pool(const build *fresh, const section *part)
 {
     return part->kind == SECTION_CONSTANTS && part->bytes && part->fixup_count == 0 &&
            !fresh->notes[part->index].first &&
-           (strcmp(part->name, ".rodata") == 0 || has_numbered_part(part->name, ".str") ||
-            has_numbered_part(part->name, ".cst"));
+           (strcmp(part->name, ".rodata") == 0 || number_after(".str", part) != 0 ||
+            number_after(".cst", part) != 0);
 }
 
 roost_status normalise_references(build *fresh)

@@ -157,6 +157,23 @@ static void waits_for_a_slow_writer_to_close_the_file(void **state)
     session_finish(&program);
 }
 
+static void reloads_once_for_a_file_that_is_renamed_before_it_is_closed(void **state)
+{
+    (void)state;
+    lay_out("gcc");
+    start("");
+    const file_contents whole = load_build(compiler, "part-2");
+    const int file = open(ELSEWHERE, O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
+    assert_int_equal(write(file, whole.bytes, whole.size), whole.size);
+    assert_int_equal(rename(ELSEWHERE, PART), 0);
+    expect_new_version();
+    close(file);
+    build(MAIN, "main-1");
+    expect_report("roost: " MAIN ": reloaded, and nothing changed");
+    expect_answer("202");
+    session_finish(&program);
+}
+
 static void reports_bad_builds_and_runs_on_until_a_good_one(void **state)
 {
     (void)state;
@@ -244,6 +261,7 @@ int main(void)
         cmocka_unit_test(follows_every_way_of_replacing_a_file),
         cmocka_unit_test(follows_a_symbolic_link),
         cmocka_unit_test(waits_for_a_slow_writer_to_close_the_file),
+        cmocka_unit_test(reloads_once_for_a_file_that_is_renamed_before_it_is_closed),
         cmocka_unit_test(reports_bad_builds_and_runs_on_until_a_good_one),
         cmocka_unit_test(loads_a_refused_build_once_another_object_supplies_its_symbol),
         cmocka_unit_test(names_functions_elsewhere_that_hold_an_old_inlined_copy),

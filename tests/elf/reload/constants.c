@@ -34,6 +34,11 @@ long steady_address(void)
     return (long)steady_table;
 }
 
+long steady_before_scaled(void)
+{
+    return (long)((double)opaque(1000) * 5.001953125);
+}
+
 long scaled(void)
 {
     return (long)((double)opaque(1000) * BY_VERSION(1.001953125, 2.001953125));
