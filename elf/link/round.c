@@ -95,8 +95,8 @@ static roost_status run_steps(link_round *round)
     TRY(scan_relocations(round));
     TRY(hooks_collect(round));
     TRY(lay_out(round));
-    TRY(is_reloadable ? reload_record(round) : ROOST_OK);
     TRY(apply_fixups(round));
+    TRY(is_reloadable ? reload_record(round) : ROOST_OK);
     TRY(find_landing_pads(round));
     TRY(protect_constants(round));
     return round->linker->options.eager ? install_round(round) : ROOST_OK;

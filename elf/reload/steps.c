@@ -211,7 +211,9 @@ roost_status reload_record(link_round *round)
     for (const object *input = round->objects; input; input = input->next) {
         TRY(input->build ? names_record(input->build) : ROOST_OK);
     }
-    return thread_block_join(round);
+    TRY(thread_block_join(round));
+    thread_block_fill(&round->block);
+    return ROOST_OK;
 }
 
 static void enter_build(roost_elf_linker *linker, build *fresh)
@@ -234,6 +236,6 @@ void reload_commit(link_round *round)
             enter_build(round->linker, input->build);
         }
     }
-    thread_block_publish(&round->block);
+    thread_block_commit(&round->block);
     gates_switch(round);
 }

@@ -15,7 +15,8 @@ roost_status reload_begin(link_round *round);
 /* After it: takes the sections that need no new copy out of the round. */
 roost_status reload_plan(link_round *round);
 
-/* After the layout: records the round's definitions for later builds to find. */
+/* Once its data is written: records the round's definitions for later builds to find, and gives
+ * every thread the new thread-local variables. */
 roost_status reload_record(link_round *round);
 
 /* Once the round has linked: makes its builds the ones that run. It cannot fail. */

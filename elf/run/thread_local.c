@@ -11,6 +11,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <stdatomic.h>
 
 #define CACHE_LINE_COUNT 8
 
@@ -57,6 +58,16 @@ struct thread_state {
     thread_destructor *destructors;
     unsigned exit_passes;
 };
+
+/* A running thread reaches a reloaded round through machine code alone. The barrier of an install
+ * orders that after the round's writes; this says the same in C's terms, for race detectors. */
+static atomic_uint commit_count;
+
+static void see_commits(void)
+{
+    /* Pairs with the add in thread_block_commit. */
+    (void)atomic_load_explicit(&commit_count, memory_order_acquire);
+}
 
 static void *allocate(const roost_elf_linker *linker, size_t size)
 {
@@ -206,6 +217,7 @@ roost_status thread_block_base(const thread_block *block, uintptr_t *base)
 
 uintptr_t thread_index_address(const thread_index *index)
 {
+    see_commits();
     uintptr_t base = 0;
     const roost_status status = thread_block_base(index->block, &base);
     if (status != ROOST_OK) {
@@ -218,6 +230,7 @@ uintptr_t thread_index_address(const thread_index *index)
 /* The entry stays unbound, so that it saves the registers for the next thread too. */
 static roost_status refill_cache(roost_invocation *call, void *user, uintptr_t *target)
 {
+    see_commits();
     const thread_block *block = user;
     uintptr_t base = 0;
     const roost_status status = thread_block_base(block, &base);
@@ -282,25 +295,36 @@ roost_status thread_block_join(link_round *round)
     return ROOST_OK;
 }
 
-void thread_block_publish(const thread_block *block)
+static void fill_in_joint(const thread_block *block, uintptr_t base)
+{
+    uint8_t *zeros = mempcpy((uint8_t *)base + block->start, block->image.bytes + block->start,
+                             block->image.size - block->start);
+    memset(zeros, 0, block->size - block->image.size);
+}
+
+void thread_block_fill(const thread_block *block)
 {
     if (!block->joint) {
         return;
     }
-    thread_storage *storage = &block->linker->threads;
-    const span values = {block->image.bytes + block->start, block->image.size - block->start};
     masked_lock_acquire(&block->linker->install_lock);
-    storage->joint = block->joint;
-    storage->joint_size = block->size;
-    memcpy((uint8_t *)(uintptr_t)block->joint->image.bytes + block->start, values.bytes,
-           values.size);
-    for (const thread_state *state = storage->states; state; state = state->next) {
+    fill_in_joint(block, (uintptr_t)block->joint->image.bytes);
+    for (const thread_state *state = block->linker->threads.states; state; state = state->next) {
         const block_copy *copy = find_copy(state, block->joint);
         if (copy) {
-            memcpy((uint8_t *)copy->base + block->start, values.bytes, values.size);
+            fill_in_joint(block, copy->base);
         }
     }
     masked_lock_release(&block->linker->install_lock);
+}
+
+void thread_block_commit(const thread_block *block)
+{
+    if (block->joint) {
+        block->linker->threads.joint = block->joint;
+        block->linker->threads.joint_size = block->size;
+    }
+    atomic_fetch_add_explicit(&commit_count, 1, memory_order_release); /* pairs with see_commits */
 }
 
 /* Takes the calling thread's newest destructor. Its handler is NULL if there is none. */

@@ -52,8 +52,11 @@ roost_status thread_block_start(link_round *round, thread_block *block);
 /* Makes a round's block, if it uses one, part of the joint block. */
 roost_status thread_block_join(link_round *round);
 
-/* Once that round has linked, gives its variables their first values in every thread. */
-void thread_block_publish(const thread_block *block);
+/* Gives such a block's variables their first values in every thread, before any code uses them. */
+void thread_block_fill(const thread_block *block);
+
+/* Once the round has linked, takes that memory for good. */
+void thread_block_commit(const thread_block *block);
 
 /* Gives the address of this thread's copy of a block. */
 roost_status thread_block_base(const thread_block *block, uintptr_t *base);
