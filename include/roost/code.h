@@ -56,10 +56,10 @@ roost_status roost_code_register(roost_domain *domain, uintptr_t start, size_t s
 
 /* Removes a registered range, or frees the whole unit that the handle's code is part of. The
  * caller vouches that the code is not running and that nothing will call it. Lookups stop finding
- * it at once; its memory is filled with traps and reused after open read sections have ended.
- * It never waits for them, and needs no memory. Gives ROOST_ERROR_GONE for a stale handle, and
- * refuses that of a stub of Roost's. Entries, sites, slots and caches that lead to the code are
- * unbound. Thread-safe. */
+ * it at once; its memory is filled with traps or given back, and reused, after open read sections
+ * have ended. It never waits for them, and needs no memory. Gives ROOST_ERROR_GONE for a stale
+ * handle, and refuses that of a stub of Roost's. Entries, sites, slots and caches that lead to the
+ * code are unbound. Thread-safe. */
 roost_status roost_code_free(roost_runtime *runtime, roost_handle handle);
 
 /* The fields of a record. The name is "" if none was given. Signal-safe. */

@@ -54,7 +54,8 @@ typedef enum roost_frame_preset {
     ROOST_PRESET_OUTSIDE = 2 /* it is gone: after `leave`, `pop rbp` or `ldp x29, x30, [sp], 16` */
 } roost_frame_preset;
 
-/* Adds the rules of a preset. Others may follow, for more saved registers. One thread. */
+/* Adds the rules of a preset. Others may follow, for more saved registers. The prologue keeps a
+ * ROOST_FRAME_SIGNED that was just given at its position. One thread. */
 void roost_builder_frame_preset(roost_builder *builder, roost_position position,
                                 roost_frame_preset preset);
 

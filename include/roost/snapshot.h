@@ -93,7 +93,8 @@ typedef enum roost_deoptimisation_cause {
  * roots are updated.
  *
  * Before it lets objects move, the handler sets the invocation's signature, to say whether the
- * results are references. Its `popped` is that of the frame's function. */
+ * results are references. Its `popped` is that of the frame's function. Its argument roots are
+ * ignored, a guard's too. */
 struct roost_deoptimisation {
     roost_invocation *call;
     roost_deoptimisation_cause cause;

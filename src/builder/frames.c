@@ -71,6 +71,14 @@ static void add_standard_frame(roost_builder *builder, roost_position position, 
     }
 }
 
+static bool was_just_signed(const roost_builder *builder, roost_position position)
+{
+    const buffer *rules = &builder->sections[position.section].frame_rules;
+    const placed_rule *last = rules->size != 0 ? &BUFFER_LAST(placed_rule, rules) : NULL;
+    return last && last->offset == position.offset && last->rule.operation == ROOST_FRAME_SIGNED &&
+           last->rule.offset != 0;
+}
+
 void roost_builder_frame_preset(roost_builder *builder, roost_position position,
                                 roost_frame_preset preset)
 {
@@ -79,7 +87,11 @@ void roost_builder_frame_preset(roost_builder *builder, roost_position position,
         return;
     }
     if (preset == ROOST_PRESET_PROLOGUE) {
+        const bool is_signed = was_just_signed(builder, position);
         add_rule(builder, position, (roost_frame_rule){.operation = ROOST_FRAME_ENTRY});
+        if (is_signed) {
+            add_rule(builder, position, (roost_frame_rule){ROOST_FRAME_SIGNED, .offset = 1});
+        }
         add_standard_frame(builder, (roost_position){position.section, position.offset + steps[0]},
                            ARCH_STACK_POINTER);
         add_standard_frame(builder, (roost_position){position.section, position.offset + steps[1]},

@@ -40,7 +40,8 @@ static bool place_result(roost_place *place)
 typedef struct signature_draft {
     const roost_allocator *allocator;
     roost_signature head;
-    buffer roots;
+    buffer roots; /* the arguments come first */
+    size_t argument_count;
 } signature_draft;
 
 static roost_status add_root(signature_draft *draft, roost_root root, bool is_result)
@@ -60,6 +61,7 @@ static roost_status add_root(signature_draft *draft, roost_root root, bool is_re
         const size_t end = align_up((size_t)root.place.offset + root_size(root.kind), WORD);
         draft->head.stack_size = (uint32_t)size_max(draft->head.stack_size, end);
     }
+    draft->argument_count += !is_result;
     return buffer_append(&draft->roots, draft->allocator, &root, sizeof root) ? ROOST_OK
                                                                               : fail_memory();
 }
@@ -118,9 +120,13 @@ static roost_status write_table(const signature_draft *draft, buffer *table)
         return ROOST_OK;
     }
     safepoint_writer writer = {.allocator = draft->allocator};
-    roost_status status =
-        safepoint_writer_add(&writer, 0, 0, BUFFER_ITEMS(roost_root, &draft->roots),
-                             BUFFER_COUNT(roost_root, &draft->roots));
+    const roost_root *roots = BUFFER_ITEMS(roost_root, &draft->roots);
+    const size_t count = BUFFER_COUNT(roost_root, &draft->roots);
+    roost_status status = safepoint_writer_add(&writer, SIGNATURE_ALL, 0, roots, count);
+    if (status == ROOST_OK) {
+        status = safepoint_writer_add(&writer, SIGNATURE_RESULTS, 0, roots + draft->argument_count,
+                                      count - draft->argument_count);
+    }
     if (status == ROOST_OK) {
         status = safepoint_writer_finish(&writer, table) ? ROOST_OK : fail_memory();
     } else if (status != ROOST_ERROR_MEMORY) {

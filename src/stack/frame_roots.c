@@ -71,7 +71,9 @@ static roost_status find_safepoint(frame_roots *frame, uint32_t *row)
 static roost_status open_frame(frame_roots *frame, const walker *walk, bool *has_derived)
 {
     const pending_call *pending = walker_pending(walk);
-    uint32_t row = 0;
+    /* A deoptimised frame's arguments are long gone. */
+    uint32_t row =
+        record_kind(walk->step.code) == ROOST_CODE_DEOPTIMISER ? SIGNATURE_RESULTS : SIGNATURE_ALL;
     frame->walk = walk;
     frame->list.count = 0;
     *has_derived = false;

@@ -1,5 +1,5 @@
-/* A signature's roots are a safepoint table with one site, so a scan treats a waiting call as it
- * does any frame. The results are among them, at their places in the trampoline's frame. */
+/* A signature's roots are a safepoint table, so a scan treats a waiting call as it does any frame.
+ * The results have their places in the trampoline's frame. */
 #ifndef ROOST_STACK_SIGNATURE_H
 #define ROOST_STACK_SIGNATURE_H
 
@@ -7,6 +7,12 @@
 #include "base/chains.h"
 
 #include <roost/invocation.h>
+
+/* The sites of that table. */
+enum {
+    SIGNATURE_ALL,
+    SIGNATURE_RESULTS
+};
 
 struct roost_signature {
     chain_link link;

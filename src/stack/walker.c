@@ -389,6 +389,7 @@ bool walker_redirect(const walker *walk, const walker *callee, uintptr_t address
     if (!place || arch_strip_signature(stack_word(place)) != walk->at.pc) {
         return false;
     }
+    is_signed |= stack_word(place) != walk->at.pc;
     set_stack_word(place, is_signed ? arch_sign_like(stack_word(place), address, cfa) : address);
     return true;
 }
