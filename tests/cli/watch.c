@@ -5,12 +5,13 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define DIRECTORY "watched/running"
 #define MAIN "watched/main.o"
-#define PART DIRECTORY "/part.o"
+#define PART "watched/running/part.o"
 #define ELSEWHERE "watched/elsewhere.o"
 
 static const char *const compilers[] = {"gcc", "clang"};
@@ -234,7 +235,9 @@ static void lets_a_forked_child_run_the_new_code_and_exit(void **state)
 {
     (void)state;
     lay_out("gcc");
+    setenv("LSAN_OPTIONS", "detect_leaks=0", true); /* it cannot check the child of threads */
     start("");
+    unsetenv("LSAN_OPTIONS");
     build(PART, "part-2");
     expect_new_version();
     assert_string_equal(session_ask(&program, "fork"), "2");

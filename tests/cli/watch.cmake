@@ -20,3 +20,4 @@ endforeach()
 
 roost_test(cli-watch SOURCES watch.c harness/session.c LINK cli-harness)
 add_dependencies(test-cli-watch roost-command cli-watched)
+set_tests_properties(cli-watch PROPERTIES ENVIRONMENT TSAN_OPTIONS=atexit_sleep_ms=0)

@@ -39,6 +39,7 @@ long call_after_interlude(void)
     return 100 * VERSION + hidden() + exported();
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
 OUT_OF_LINE static long descend(long depth)
 {
     if (depth == 0) {

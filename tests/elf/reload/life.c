@@ -1,8 +1,8 @@
 /* A constructor and a destructor, and a set of variables between __start_ and __stop_. */
 #include "version.h"
 
-extern long __start_marks[];
-extern long __stop_marks[];
+extern long marks_start[] __asm__("__start_marks");
+extern long marks_stop[] __asm__("__stop_marks");
 
 __attribute__((section("marks"), used)) static long first_mark = 1;
 __attribute__((section("marks"), used)) static long second_mark = 2;
@@ -20,7 +20,7 @@ __attribute__((destructor)) static void finish(void)
 long raise_marks(void)
 {
     long sum = 0;
-    for (long *mark = __start_marks; mark != __stop_marks; mark++) {
+    for (long *mark = marks_start; mark != marks_stop; mark++) {
         sum += *mark += BY_VERSION(1, 100);
     }
     return sum;

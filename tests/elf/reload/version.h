@@ -1,4 +1,8 @@
 /* Each source here is compiled once for each VERSION, as if it had been edited between builds. */
+#ifndef VERSION
+#define VERSION 1
+#endif
+
 #define BY_VERSION(first, later) (VERSION == 1 ? (first) : (later))
 
 #define OUT_OF_LINE __attribute__((noinline))

@@ -1,4 +1,8 @@
 /* The program that is watched. Each source is compiled once for each VERSION. */
+#ifndef VERSION
+#define VERSION 1
+#endif
+
 int answer(void);
 int supply(void);
 
