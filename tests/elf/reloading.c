@@ -148,6 +148,8 @@ TEST(old_code_is_never_bound_to_a_rebuilt_clone)
     assert_non_null(record_named("scale.constprop.0"));
     check_old_caller("gcc-O2-g", "call_pick", 1, 1002);
     assert_non_null(record_named("pick.isra.0"));
+    check_old_caller("gcc-O2-g", "call_guard", 1, 1001);
+    assert_non_null(record_named("guard.part.0"));
 }
 
 TEST(old_code_is_not_bound_to_a_function_whose_arguments_clang_changed)

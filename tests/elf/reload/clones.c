@@ -40,3 +40,24 @@ long call_drop_one(void)
     interlude();
     return drop_one(opaque(1), opaque(2));
 }
+
+#define FIVE_TIMES(code) code code code code code
+#define TEN_TIMES(code) FIVE_TIMES(code) FIVE_TIMES(code)
+
+/* gcc inlines the test, and leaves the rest in a part. */
+static long guard(long value)
+{
+    if (value == 0) {
+        return 0;
+    }
+    TEN_TIMES(interlude(); value = opaque(value); interlude();)
+    return value + BY_VERSION(0, 1000);
+}
+
+long call_guard(void)
+{
+    interlude();
+    return guard(opaque(1)) + guard(opaque(0)) * guard(opaque(2));
+}
+
+long (*const keeps_guard_whole)(long) = guard;
