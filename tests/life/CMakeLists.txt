@@ -7,7 +7,8 @@ function(roost_life_test name)
 endfunction()
 
 roost_life_test(life ALSO private LINK test-call-client
-  SOURCES assumptions.c eviction.c failures.c origins.c reclamation.c snapshots.c waits.c)
+  SOURCES assumptions.c domains.c eviction.c failures.c origins.c reclamation.c snapshots.c
+          waits.c)
 roost_life_test(life-unbinding ALSO private LINK test-dispatch-support SOURCES unbinding.c)
 
 roost_life_test(life-deoptimisation ALSO private LINK test-chains WRAP roost_builder_safepoint

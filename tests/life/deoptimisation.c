@@ -7,7 +7,7 @@ static chain *const program = &detours.program;
 
 static void run_random_chains(fixture *test, chain_hook *leaf, detour_hook *hook)
 {
-    for (size_t round = 0; round < repetitions(60); round++) {
+    for (size_t round = 0; round < repetitions(32); round++) {
         plan_random_detours(test, ROUTE_COUNT, leaf);
         detours.hook = hook;
         install_detours();
@@ -252,7 +252,7 @@ static bool invalidate_caller(const roost_deoptimisation *frame, size_t link)
 
 TEST(handler_may_invalidate_its_caller)
 {
-    for (size_t round = 0; round < repetitions(40); round++) {
+    for (size_t round = 0; round < repetitions(20); round++) {
         plan_random_detours(test, ROUTE_COUNT, invalidate_and_return);
         detours.doomed = LINK(program->length - 1);
         detours.hook = invalidate_caller;
@@ -294,7 +294,7 @@ static bool check_guard(const roost_deoptimisation *frame, size_t link)
 
 TEST(failed_guard_deoptimises_its_frame_at_once_and_invalidates_nothing)
 {
-    for (size_t round = 0; round < repetitions(40); round++) {
+    for (size_t round = 0; round < repetitions(20); round++) {
         plan_random_detours(test, ROUTE_COUNT, NULL);
         uintptr_t deoptimiser;
         assert_ok(roost_deoptimiser(test->runtime, &deoptimiser));

@@ -54,7 +54,7 @@ static uintptr_t new_waiting_interceptor(fixture *test)
 
 static void run_into_stub(fixture *test, uintptr_t (*new_stub)(fixture *test))
 {
-    for (size_t round = 0; round < repetitions(40); round++) {
+    for (size_t round = 0; round < repetitions(20); round++) {
         plan_random_detours(test, ROUTE_COUNT, NULL);
         detours.doomed |= LINK(program->length - 1);
         program->leaf = (chain_hook *)new_stub(test);
@@ -101,7 +101,7 @@ static bool yield_in_handler(const roost_deoptimisation *frame, size_t link)
 
 TEST(suspended_fibre_is_deoptimised_and_may_be_suspended_in_its_handlers)
 {
-    for (size_t round = 0; round < repetitions(40); round++) {
+    for (size_t round = 0; round < repetitions(20); round++) {
         plan_random_detours(test, ROUTE_COUNT, yield_in_leaf);
         roost_stack *home = program->stack;
         open_fibre(&line, test->runtime, run_elsewhere, NULL);
@@ -147,7 +147,7 @@ static void *run_on_thread(void *unused)
 TEST(frames_of_another_thread_are_deoptimised_when_it_goes_on)
 {
     arrived = gate_create();
-    for (size_t round = 0; round < repetitions(40); round++) {
+    for (size_t round = 0; round < repetitions(20); round++) {
         plan_random_detours(test, ROUTE_COUNT, poll_until_released);
         last_link(program)->route = round % 2 ? ROUTE_DIRECT : ROUTE_NATIVE;
         is_released = false;

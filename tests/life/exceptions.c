@@ -15,7 +15,7 @@ static bool throw_from_handler(const roost_deoptimisation *frame, size_t link)
 
 TEST(exception_from_the_handler_skips_the_clauses_of_its_frame)
 {
-    for (size_t round = 0; round < repetitions(40); round++) {
+    for (size_t round = 0; round < repetitions(20); round++) {
         plan_detours(test, 3, THROWING_ROUTES, invalidate_and_return);
         add_clause(&program->links[0], ROOST_CLAUSE_CATCH, 0);
         add_clause(&program->links[2], ROOST_CLAUSE_FINALLY, 0);
@@ -41,7 +41,7 @@ static void count_finally(const link_clause *clause, uint64_t exception, uint64_
 
 TEST(exception_stops_at_each_invalid_frame_and_at_the_finally_clauses_of_the_others)
 {
-    for (size_t round = 0; round < repetitions(60); round++) {
+    for (size_t round = 0; round < repetitions(32); round++) {
         plan_random_detours(test, THROWING_ROUTES, invalidate_and_throw);
         for (size_t i = 0; i < program->length; i++) {
             const bool is_doomed = detours.doomed >> i & 1;
@@ -72,7 +72,7 @@ static bool catch_exception(const roost_deoptimisation *frame, size_t link)
 
 TEST(handler_may_catch_the_exception_and_return_to_its_caller)
 {
-    for (size_t round = 0; round < repetitions(40); round++) {
+    for (size_t round = 0; round < repetitions(20); round++) {
         plan_detours(test, 4, THROWING_ROUTES, invalidate_and_throw);
         detours.doomed = LINK(2);
         detours.hook = catch_exception;

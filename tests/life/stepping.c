@@ -102,7 +102,7 @@ static void prepare(fixture *test, chain_hook *leaf)
     static const frame_shape shapes[] = {SHAPE_STANDARD, SHAPE_POINTERLESS_PUSHING, SHAPE_SIGNED};
     memset(&watch, 0, sizeof watch);
     plan_detours(test, LENGTH_OF(shapes), 1, leaf);
-    for (size_t i = 0; i < program->length; i++) {
+    for (size_t i = 0; i < LENGTH_OF(shapes); i++) {
         program->links[i].shape = shapes[i];
         program->links[i].root_count = 0;
     }

@@ -43,8 +43,7 @@ typedef struct fact {
 static struct {
     roost_runtime *runtime;
     roost_module module;
-    const roost_signature *signature; /* of every method */
-    const roost_signature *without_references;
+    const roost_signature *signature;
     roost_dispatcher *dispatcher;
     roost_entry *entries[METHOD_COUNT];
     uintptr_t wrappers[METHOD_COUNT]; /* where the method is called through one */
@@ -369,7 +368,7 @@ static void interpret(const roost_deoptimisation *frame, void *user)
     ensure(roost_code_life(frame->code) == ROOST_LIFE_INVALID);
     const uint32_t method = state.method.token;
     task *self = (task *)read_value(frame, &state, VALUE_TASK);
-    frame->call->signature = language.without_references;
+    frame->call->signature = language.signature;
 
     bool is_thrown = frame->cause == ROOST_CAUSE_EXCEPTION;
     note_event(is_thrown ? EVENT_THROW_DEOPTIMISED : EVENT_RETURN_DEOPTIMISED);
@@ -543,7 +542,6 @@ void open_language(fixture *test, size_t budget)
     language.runtime = test->runtime;
     language.module = new_module(test, "soak");
     language.signature = SIGNATURE(.references = 1);
-    language.without_references = SIGNATURE();
     language.next_seed = random_word(&test->random);
     for (uint32_t i = 0; i < FACT_COUNT; i++) {
         language.facts[i].assumption = i % 2 == 0 ? new_assumption(test->root) : NULL;
