@@ -27,4 +27,6 @@ foreach(name archives bad_input dump duktape libraries start_up usage)
   add_dependencies(test-cli-${name} roost-command cli-programs)
 endforeach()
 
+include(inlining.cmake)
+
 include(watch.cmake)

@@ -85,16 +85,19 @@ add_custom_target(cli-statepoints DEPENDS guarded.o)
 add_dependencies(cli-programs cli-statepoints)
 
 # Duktape, as duktape/COMPILER-LEVEL[-sections].o, each linked normally into duktape-VARIANT.
+# Only some have debug information, which takes time to write.
 if(CMAKE_CROSSCOMPILING)
   set(gcc ${CMAKE_C_COMPILER})
   set(clang ${CLANG} --target=${CMAKE_LIBRARY_ARCHITECTURE})
   set(duktape_variants gcc-O2-sections clang-O0)
+  set(duktape_debug_variants gcc-O2-sections)
 else()
   find_program(GCC gcc REQUIRED)
   set(gcc ${GCC})
   set(clang ${CLANG})
   set(duktape_variants gcc-O2 gcc-O2-sections clang-O2 clang-O2-sections
                        gcc-O0 gcc-O0-sections clang-O0 clang-O0-sections)
+  set(duktape_debug_variants gcc-O2 clang-O2-sections)
 endif()
 
 if(ROOST_DUKTAPE_OBJECTS)
@@ -111,8 +114,12 @@ foreach(variant ${duktape_variants})
   if(NOT ROOST_DUKTAPE_OBJECTS)
     string(REGEX MATCH "^([a-z]+)(-O.)(-sections)?$" matched ${variant})
     string(REPLACE -sections -ffunction-sections sections "${CMAKE_MATCH_3}")
+    set(debug "")
+    if(variant IN_LIST duktape_debug_variants)
+      set(debug -g)
+    endif()
     add_custom_command(OUTPUT ${object}
-      COMMAND ${${CMAKE_MATCH_1}} ${CMAKE_MATCH_2} ${sections} -fPIE -w
+      COMMAND ${${CMAKE_MATCH_1}} ${CMAKE_MATCH_2} ${sections} ${debug} -fPIE -w
               -c ${DUKTAPE_SOURCE}/duktape.c -o ${object}
       DEPENDS ${DUKTAPE_SOURCE}/duktape.c VERBATIM)
   endif()

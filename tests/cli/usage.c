@@ -15,8 +15,9 @@ static void help_names_every_command_and_option(void **state)
 {
     (void)state;
     process_result help = RUN(ROOST, "--help");
-    const char *const *parts = WORDS("roost run", "roost dump", "\n  --eager", "\n  --stats",
-                                     "\n  --safepoints", "\n  -l NAME", "--version", "125");
+    const char *const *parts =
+        WORDS("roost run", "roost dump", "roost inliners", "roost symbolize", "\n  --eager",
+              "\n  --stats", "\n  --safepoints", "\n  -l NAME", "--version", "125");
     for (; *parts != NULL; parts++) {
         expect_contains(help.output, *parts);
     }

@@ -42,17 +42,19 @@ static int create_stream(const char *text)
     return file;
 }
 
-static pid_t start(const char *const *program, const posix_spawn_file_actions_t *actions)
+static pid_t start(process_request request, const posix_spawn_file_actions_t *actions)
 {
+    const char *const *program = request.words;
     const char *words[MAX_WORDS] = {LAUNCHER NULL};
     size_t count = 0;
-    while (words[count] != NULL) {
+    while (words[count] != NULL && !request.is_native) {
         count++;
     }
     do {
         assert_true(count + 1 < MAX_WORDS);
         words[count++] = *program++;
     } while (*program != NULL);
+    words[count] = NULL;
     assert_int_equal(setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}), 0);
     pid_t child = 0;
     assert_int_equal(posix_spawnp(&child, words[0], actions, NULL, (char *const *)words, environ),
@@ -72,7 +74,7 @@ process_result process_run(process_request request)
     if (request.output_file != NULL) {
         posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, request.output_file, O_WRONLY, 0);
     }
-    pid_t child = start(request.words, &actions);
+    pid_t child = start(request, &actions);
     posix_spawn_file_actions_destroy(&actions);
 
     int status = 0;

@@ -19,6 +19,7 @@ typedef struct process_request {
     const char *const *words; /* the program and its arguments */
     const char *input;        /* default: none */
     const char *output_file;  /* default: collect the output */
+    bool is_native;           /* a tool of the machine that builds, which needs no emulator */
 } process_request;
 
 /* The texts last until the test program ends. */
