@@ -31,8 +31,8 @@ extern _Thread_local long host_counter;
 typedef enum link_mode {
     LAZY,
     EAGER,
-    RELOADABLE,
-    INSPECT
+    INSPECT,
+    RELOADABLE
 } link_mode;
 
 void rig_open(void);
