@@ -71,7 +71,7 @@ roost_status roost_entry_create(roost_domain *domain, const roost_entry_options 
                                 roost_entry **entry)
 {
     roost_entry_options given;
-    roost_status status = OPTIONS_READ(roost_entry_options, &given, options);
+    const roost_status status = OPTIONS_READ(roost_entry_options, &given, options);
     if (status != ROOST_OK) {
         return status;
     }
@@ -85,13 +85,9 @@ roost_status roost_entry_create(roost_domain *domain, const roost_entry_options 
                             .role = {resolve, .resolver = given.resolver, .user = given.user},
                             .signature = given.signature,
                             .window = given.window,
+                            .is_evictable = given.evictable,
                             .size = given.evictable ? sizeof(evictable_entry) : 0};
-    status = stub_create(domain, &plan, entry);
-    if (status == ROOST_OK && given.evictable) {
-        (*entry)->is_evictable = true;
-        list_init(&CONTAINER_OF(*entry, evictable_entry, own)->link); /* binding lists it */
-    }
-    return status;
+    return stub_create(domain, &plan, entry);
 }
 
 static uintptr_t current_code(const roost_invocation *call)

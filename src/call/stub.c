@@ -85,7 +85,11 @@ static roost_status install(roost_domain *domain, const stub_plan *plan, size_t 
         .onward = {.place = plan->form == STUB_STOPPING ? 0 : (uintptr_t)&fresh->cell.target,
                    .kind = plan->form == STUB_ENTRY ? HOLDER_ENTRY : HOLDER_STUB},
         .role = plan->role,
-        .signature = plan->signature};
+        .signature = plan->signature,
+        .is_evictable = plan->is_evictable};
+    if (plan->is_evictable) {
+        list_init(&CONTAINER_OF(fresh, evictable_entry, own)->link); /* binding lists it */
+    }
     fresh->onward.fallback = arch_tail_unbound(block.code + tail, &fresh->cell);
     atomic_init(&fresh->cell.target, fresh->onward.fallback);
     status = publish(domain, plan, block, fresh);

@@ -77,6 +77,7 @@ typedef struct stub_plan {
     emitter *prologue; /* may be NULL; its buffer has room for a tail */
 
     roost_window window;
+    bool is_evictable;
     bool is_hot;             /* it should start a cache line */
     size_t size;             /* of a struct that starts with the stub, if it is larger */
     const uintptr_t *object; /* a root for the stub's unit to embed */
