@@ -10,3 +10,5 @@ roost_library(roost SOURCES ${sources} LINK Threads::Threads)
 # Packing neighbouring fields into vectors makes loads wait for the narrow stores before them.
 target_compile_options(roost-objects PRIVATE "$<$<COMPILE_LANGUAGE:C>:-fno-tree-slp-vectorize>")
 target_include_directories(roost-objects PUBLIC arch/${ROOST_ARCH})
+# A trace takes a fifth longer if its loop happens to start badly within a cache line.
+set_source_files_properties(stack/cursor.c PROPERTIES COMPILE_OPTIONS -falign-loops=64)

@@ -35,6 +35,7 @@ static roost_status create_thunk(roost_dispatcher *dispatcher, roost_domain *dom
                             .role = {resolve, .table = &dispatcher->interfaces},
                             .signature = dispatcher->options.signature,
                             .prologue = keys->count != 0 ? &out : NULL,
+                            .is_hot = keys->count != 0,
                             .size = sizeof(thunk)};
     return stub_create(domain, &plan, created);
 }
