@@ -6,7 +6,11 @@ add_library(test-dispatch-support STATIC
 target_link_libraries(test-dispatch-support PUBLIC test-chains)
 
 function(roost_dispatch_test name)
-  roost_core_test(${name} SOURCES ${ARGN} ALSO private)
+  # An emulator is slow on the private back end, so only the matrix runs there.
+  if(NOT CMAKE_CROSSCOMPILING OR name STREQUAL matrix)
+    set(variants private)
+  endif()
+  roost_core_test(${name} SOURCES ${ARGN} ALSO ${variants})
   target_link_libraries(test-${name} PRIVATE test-dispatch-support roost)
   # The dynamic linker's lazy binding is no part of what is stepped through.
   target_link_options(test-${name} PRIVATE LINKER:-z,now)

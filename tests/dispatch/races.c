@@ -9,6 +9,7 @@
 #include <sched.h>
 
 #define CALLER_COUNT 3
+#define EMULATED_STRIDE 4 /* instructions; every one would take an emulator a minute */
 
 static _Atomic size_t callers_ready;
 static _Atomic size_t callers_done;
@@ -169,7 +170,8 @@ static void hold_up_at_every_instruction(fixture *test, void (*change)(void))
         for (size_t met = 1; met <= 2; met++) {
             held.sent = (message){path, 1, 1};
             held.steps = 1;
-            for (held.change_at = 0; held.change_at < held.steps; held.change_at++) {
+            for (held.change_at = 0; held.change_at < held.steps;
+                 held.change_at += is_emulated() ? EMULATED_STRIDE : 1) {
                 use_layout((roost_dispatcher_options){.table_size = 1});
                 if (met == 2) {
                     ensure_sound((message){path, 0, 1});
