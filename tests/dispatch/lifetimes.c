@@ -223,7 +223,7 @@ TEST(forgetting_a_type_frees_its_thunks_and_needs_no_memory)
 TEST(types_that_come_and_go_take_bounded_memory)
 {
     open_world(test);
-    size_t bytes[2];
+    size_t blocks[2];
     int64_t code[2];
     for (size_t half = 0; half < 2; half++) {
         for (size_t i = 0; i < repetitions(100); i++) {
@@ -232,10 +232,11 @@ TEST(types_that_come_and_go_take_bounded_memory)
             prepare_in(world.domain, 0);
         }
         roost_runtime_trim(test->runtime);
-        bytes[half] = test->memory.live_bytes;
+        blocks[half] = test->memory.live_blocks;
         code[half] = counter_value(test, "heap.used");
     }
-    assert_in_range(bytes[1], 0, bytes[0]);
+    /* The index gains a node or two if thunks reach new addresses. A leak is a block a round. */
+    assert_in_range(blocks[1], 0, blocks[0] + repetitions(100) / 4);
     assert_in_range(code[1], 0, code[0]);
 }
 
