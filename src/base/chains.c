@@ -18,14 +18,13 @@ void chain_table_release(chain_table *table, const roost_allocator *allocator)
     release_buckets(table->buckets, table->bits, allocator);
 }
 
-void chain_add(chain_table *table, chain_link *link, uint64_t key)
+void chain_push(chain_link **head, chain_link *link, uint64_t key)
 {
-    chain_link **bucket = &table->buckets[hash_to_bits(key, table->bits)];
-    *link = (chain_link){*bucket, bucket, key};
+    *link = (chain_link){*head, head, key};
     if (link->next) {
         link->next->previous = &link->next;
     }
-    *bucket = link;
+    *head = link;
 }
 
 void chain_remove(chain_link *link)

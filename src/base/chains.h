@@ -31,7 +31,18 @@ bool chain_table_reserve(chain_table *table, const roost_allocator *allocator, s
  */
 void chain_table_populate(chain_table *table, size_t count, lock *guard);
 
-void chain_add(chain_table *table, chain_link *link, uint64_t key);
+static inline chain_link **chain_bucket(const chain_table *table, uint64_t key)
+{
+    return &table->buckets[hash_to_bits(key, table->bits)];
+}
+
+/* `head` is a bucket, or the start of a chain that lies in no table. */
+void chain_push(chain_link **head, chain_link *link, uint64_t key);
+
+static inline void chain_add(chain_table *table, chain_link *link, uint64_t key)
+{
+    chain_push(chain_bucket(table, key), link, key);
+}
 
 /* A link that is in no table is ignored. */
 void chain_remove(chain_link *link);
@@ -52,7 +63,7 @@ static inline chain_link *chain_search(chain_link *link, uint64_t key)
 /* The first link with a key, and the next with the same; or NULL. */
 static inline chain_link *chain_first(const chain_table *table, uint64_t key)
 {
-    return chain_search(table->buckets[hash_to_bits(key, table->bits)], key);
+    return chain_search(*chain_bucket(table, key), key);
 }
 
 static inline chain_link *chain_next(const chain_link *link)

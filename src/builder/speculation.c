@@ -25,7 +25,7 @@ void roost_builder_assume_method(roost_builder *builder, roost_method method, ui
     }
     /* A method that is inlined many times is assumed once. */
     map *assumed = &builder->annotations.assumed;
-    const uint64_t key = (uint64_t)method.module << 32 | method.token;
+    const uint64_t key = method_to_word(method);
     const uintptr_t known = map_get(assumed, key);
     if (known != version + 1) {
         assume(builder, (builder_assumption){NULL, method, version});

@@ -9,7 +9,7 @@
 #include <roost/invocation.h>
 
 typedef struct call_state {
-    chain_table holders; /* by the record that they lead to */
+    chain_table holders; /* of bare records, by the record */
     chain_table stubs;   /* those that are cached */
     chain_table signatures;
     bool fence_due;       /* a core may still run a site that was patched away from a body */

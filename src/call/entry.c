@@ -24,7 +24,7 @@ static uintptr_t wake(stub *entry)
 /* The handle of a unit of the client's that nothing is bound to, or zeros. The lock is held. */
 static roost_handle unheld_code(code_store *store, uintptr_t address)
 {
-    const roost_code *record = record_of(range_index_find(&store->index, address));
+    const roost_code *record = store_find(store, address);
     bool is_unheld = record && !kind_is_own_stub(record_kind(record)) && !record->registered;
     for (size_t i = 0; is_unheld && i < unit_record_count(record); i++) {
         is_unheld = !holder_first(store, unit_record(record, i));
@@ -165,9 +165,10 @@ static roost_status bind(stub *entry, roost_handle target)
 {
     code_store *store = stub_store(entry);
     lock_acquire(&store->lock);
-    const roost_code *record = record_of(range_index_find(&store->index, target.address));
+    const roost_code *record =
+        target.serial != 0 ? store_find_handle(store, target) : store_find(store, target.address);
     roost_status status;
-    if (target.serial != 0 && (!record || !record_has_handle(record, target))) {
+    if (target.serial != 0 && !record) {
         status = fail_gone(target);
     } else if (record && record_is_stale(record, stub_domain(entry))) {
         status = fail_stale(target.address);
@@ -193,7 +194,7 @@ roost_status roost_entry_bind_code(roost_entry *entry, roost_handle code)
 static uintptr_t body_behind(const code_store *store, uintptr_t address)
 {
     for (size_t steps = 0; address != 0; steps++) {
-        const roost_code *record = record_of(range_index_find(&store->index, address));
+        const roost_code *record = store_find(store, address);
         if (!record || !kind_is_own_stub(record_kind(record))) {
             break;
         }

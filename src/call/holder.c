@@ -9,9 +9,20 @@ static holder *holder_at(const chain_link *link)
     return link ? CONTAINER_OF(link, holder, link) : NULL;
 }
 
+static chain_link **chain_of(code_store *store, const roost_code *record)
+{
+    const code_details *details = record_details(record);
+    if (!details) {
+        return chain_bucket(&calls_of(store)->holders, (uintptr_t)record);
+    }
+    return kind_is_own_stub(details->kind)
+               ? &stub_of(record)->followers
+               : &details->unit->details[details - details->unit->details].holders;
+}
+
 holder *holder_first(code_store *store, const roost_code *record)
 {
-    return holder_at(chain_first(&calls_of(store)->holders, (uintptr_t)record));
+    return holder_at(chain_search(*chain_of(store, record), (uintptr_t)record));
 }
 
 holder *holder_next(const holder *self)
@@ -61,22 +72,25 @@ void holders_expect(code_store *store, size_t count)
     chain_table_populate(&calls_of(store)->holders, count, &store->lock);
 }
 
+static void write_places(code_store *store, holder *first)
+{
+    for (holder *self = first, *next; self; self = next) {
+        next = holder_next(self);
+        write_place(store, self);
+    }
+}
+
 void holder_refresh(code_store *store, holder *self)
 {
     write_place(store, self);
-    for (holder *follower =
-             self->kind == HOLDER_ENTRY ? holder_first(store, stub_holding(self)->record) : NULL;
-         follower;) {
-        holder *next = holder_next(follower);
-        write_place(store, follower);
-        follower = next;
+    if (self->kind == HOLDER_ENTRY) {
+        write_places(store, holder_at(stub_holding(self)->followers));
     }
 }
 
 void holder_bind(code_store *store, holder *self, uintptr_t target)
 {
-    const roost_code *record =
-        target != 0 ? record_of(range_index_find(&store->index, target)) : NULL;
+    const roost_code *record = target != 0 ? store_find(store, target) : NULL;
     const bool is_stubs = self->kind == HOLDER_ENTRY || self->kind == HOLDER_STUB;
     if (record && record_is_stale(record, is_stubs ? stub_domain(stub_holding(self)) : NULL)) {
         record = NULL;
@@ -89,7 +103,7 @@ void holder_bind(code_store *store, holder *self, uintptr_t target)
     atomic_store_explicit(&self->bound, target,
                           memory_order_release); /* pairs with holder_target */
     if (record) {
-        chain_add(&calls_of(store)->holders, &self->link, (uintptr_t)record);
+        chain_push(chain_of(store, record), &self->link, (uintptr_t)record);
     }
     if (self->kind == HOLDER_ENTRY && target != 0 && stub_holding(self)->is_evictable) {
         stub_holding(self)->is_idle = false;
@@ -116,9 +130,8 @@ static bool lies_within(const code_store *store, const holder *self, const roost
     if (!domain || self->kind == HOLDER_WORD) {
         return false;
     }
-    const roost_code *owner = self->kind == HOLDER_BRANCH
-                                  ? record_of(range_index_find(&store->index, self->place))
-                                  : stub_holding(self)->record;
+    const roost_code *owner =
+        self->kind == HOLDER_BRANCH ? store_find(store, self->place) : stub_holding(self)->record;
     return owner && roost_domain_sees(slab_of(owner)->domain, domain);
 }
 
@@ -176,10 +189,9 @@ bool holders_settle(code_store *store)
     call_state *calls = calls_of(store);
     if (UNLIKELY(calls->has_stuck_sites)) {
         calls->has_stuck_sites = false;
-        for (chain_link *link = chain_table_next(&calls->holders, NULL); link;) {
-            chain_link *next = chain_table_next(&calls->holders, link);
-            write_place(store, holder_at(link));
-            link = next;
+        for (const roost_code *record = NULL;
+             (record = domain_next_record(&store->root, record));) {
+            write_places(store, holder_first(store, record));
         }
     }
     if (calls->fence_due) {
@@ -191,8 +203,7 @@ bool holders_settle(code_store *store)
 
 static bool is_in_step(code_store *store, const holder *self)
 {
-    if (self->link.key !=
-        (uintptr_t)record_of(range_index_find(&store->index, holder_target(self)))) {
+    if (self->link.key != (uintptr_t)store_find(store, holder_target(self))) {
         return false;
     }
     if (self->kind == HOLDER_BRANCH) {
@@ -201,17 +212,23 @@ static bool is_in_step(code_store *store, const holder *self)
     return self->place == 0 || atomic_load((_Atomic uintptr_t *)self->place) == destination(self);
 }
 
+static roost_status verify_chain(code_store *store, const holder *self)
+{
+    while (self && is_in_step(store, self)) {
+        self = holder_next(self);
+    }
+    return self ? roost_fail(ROOST_ERROR_CORRUPT, "the slot or site at %#zx does not lead to %#zx",
+                             (size_t)self->place, (size_t)holder_target(self))
+                : ROOST_OK;
+}
+
 roost_status holders_verify(code_store *store)
 {
     roost_status status = ROOST_OK;
     lock_acquire(&store->lock);
-    for (const chain_link *link = NULL;
-         status == ROOST_OK && (link = chain_table_next(&calls_of(store)->holders, link));) {
-        if (!is_in_step(store, holder_at(link))) {
-            status =
-                roost_fail(ROOST_ERROR_CORRUPT, "the slot or site at %#zx does not lead to %#zx",
-                           (size_t)holder_at(link)->place, (size_t)holder_target(holder_at(link)));
-        }
+    for (const roost_code *record = NULL;
+         status == ROOST_OK && (record = domain_next_record(&store->root, record));) {
+        status = verify_chain(store, holder_first(store, record));
     }
     lock_release(&store->lock);
     return status;

@@ -40,7 +40,7 @@ static bool is_stale(const invocation *call, uintptr_t target, roost_handle *han
 {
     code_store *store = invocation_store(call);
     lock_acquire(&store->lock);
-    const roost_code *record = record_of(range_index_find(&store->index, target));
+    const roost_code *record = store_find(store, target);
     const bool stale = record && record_is_stale(record, call->shown.domain);
     *handle = stale ? roost_code_handle(record) : (roost_handle){0};
     lock_release(&store->lock);

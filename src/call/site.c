@@ -133,8 +133,8 @@ static bool leads_to(const holder *site, uintptr_t target)
 /* Whether `target` is sure to last as long as the site, unless it is freed by itself. */
 static bool outlives(const code_store *store, uintptr_t target, const holder *site)
 {
-    const roost_code *caller = record_of(range_index_find(&store->index, site->place));
-    const roost_code *callee = record_of(range_index_find(&store->index, target));
+    const roost_code *caller = store_find(store, site->place);
+    const roost_code *callee = store_find(store, target);
     return callee ? caller && roost_domain_sees(slab_of(caller)->domain, slab_of(callee)->domain)
                   : !heap_overlaps(&store->heap, target, 1);
 }

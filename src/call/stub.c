@@ -7,8 +7,6 @@
 
 #include <roost/lookup.h>
 
-#define CACHE_LINE 64
-
 typedef struct cached_stub {
     stub own;
     chain_link link;
@@ -71,9 +69,10 @@ static roost_status install(roost_domain *domain, const stub_plan *plan, size_t 
                             stub **installed)
 {
     const size_t tail = prologue_of(plan).size;
-    const heap_request request = {
-        align_up(tail + ARCH_TAIL_SIZE, ROOST_GRANULE), plan->is_hot ? CACHE_LINE : ROOST_GRANULE,
-        align_up(size, ROOST_GRANULE), ROOST_GRANULE, .window = window_open(plan->window)};
+    const heap_request request = {align_up(tail + ARCH_TAIL_SIZE, ROOST_GRANULE),
+                                  plan->is_hot ? CACHE_LINE_SIZE : ROOST_GRANULE,
+                                  align_up(size, ROOST_GRANULE), ROOST_GRANULE,
+                                  .window = window_open(plan->window)};
     heap_block block;
     roost_status status = store_take(domain->store, &request, &block);
     if (status != ROOST_OK) {
@@ -131,7 +130,7 @@ roost_status stub_create(roost_domain *domain, const stub_plan *plan, stub **cre
 static uint64_t key_of(const roost_domain *domain, const stub_plan *plan)
 {
     uint64_t hash = (uintptr_t)domain * PROBE_MULTIPLIER + plan->target;
-    hash = hash * PROBE_MULTIPLIER + ((uint64_t)plan->method.module << 32 | plan->method.token);
+    hash = hash * PROBE_MULTIPLIER + method_to_word(plan->method);
     hash = hash_bytes(hash, (const uint8_t *)&plan->role, sizeof plan->role);
     return hash_bytes(hash, prologue_of(plan).bytes, prologue_of(plan).size);
 }
@@ -187,7 +186,7 @@ roost_status stub_obtain(roost_domain *domain, const stub_plan *plan, uintptr_t 
     const uint64_t key = key_of(domain, plan);
     lock_acquire(&domain->store->lock);
     uintptr_t found = find(domain, plan, key);
-    const roost_code *target = record_of(range_index_find(&domain->store->index, plan->target));
+    const roost_code *target = store_find(domain->store, plan->target);
     const bool is_stale = target && record_is_stale(target, domain);
     lock_release(&domain->store->lock);
     if (is_stale) {
@@ -210,7 +209,7 @@ roost_status stub_obtain(roost_domain *domain, const stub_plan *plan, uintptr_t 
 stub *stub_at(code_store *store, uintptr_t address)
 {
     lock_acquire(&store->lock);
-    stub *found = stub_of(record_of(range_index_find(&store->index, address)));
+    stub *found = stub_of(store_find(store, address));
     lock_release(&store->lock);
     return found;
 }

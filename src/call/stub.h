@@ -45,6 +45,7 @@ typedef struct stub_role {
 struct roost_entry {
     lazy_cell cell;
     holder onward;
+    chain_link *followers; /* the holders that are bound to it */
     stub_role role;
     _Atomic(const roost_signature *) signature;
     _Atomic(const roost_code *) record; /* storing it publishes the stub to invocation_run */

@@ -129,7 +129,7 @@ static void list_clauses(listing *out, const roost_code *code, const code_unit *
 /* Adds the name of the code at `address` to the last remark, if there is some. */
 static void name_target(listing *out, const code_store *store, uintptr_t address)
 {
-    const roost_code *target = record_of(range_index_find(&store->index, address));
+    const roost_code *target = store_find(store, address);
     if (target && target->range.start == address && roost_code_name(target)[0] != '\0') {
         listing_continue(out, " <");
         listing_continue(out, roost_code_name(target));

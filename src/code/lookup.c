@@ -34,12 +34,25 @@ void roost_read_end(roost_reader *reader)
     read_sections_leave(&store_read_by(reader)->readers, ticket);
 }
 
+const roost_code *store_find(const code_store *store, uintptr_t address)
+{
+    return record_of(range_index_find(&store->index, address));
+}
+
+const roost_code *store_find_handle(const code_store *store, roost_handle handle)
+{
+    const roost_code *record = store_find(store, handle.address);
+    return record && record_serial(record) == handle.serial && record->range.start == handle.address
+               ? record
+               : NULL;
+}
+
 OUT_OF_LINE static const roost_code *lookup_slowly(code_store *store, uintptr_t pc)
 {
     if (store->count_lookups) {
         roost_counter_add(&store->counters.own[COUNTER_LOOKUPS], 1);
     }
-    return record_of(range_index_find(&store->index, pc));
+    return store_find(store, pc);
 }
 
 const roost_code *roost_lookup(const roost_reader *reader, uintptr_t pc)
@@ -62,9 +75,7 @@ const roost_code *roost_lookup_function(const roost_reader *reader, const roost_
 
 const roost_code *roost_lookup_handle(const roost_reader *reader, roost_handle handle)
 {
-    const roost_code *code =
-        record_of(range_index_find(&store_read_by(reader)->index, handle.address));
-    return code && record_has_handle(code, handle) ? code : NULL;
+    return store_find_handle(store_read_by(reader), handle);
 }
 
 const roost_code *roost_lookup_method(const roost_reader *reader, const roost_domain *domain,

@@ -8,10 +8,16 @@ static method_page *page_of(const method_table *table, roost_method method)
                : (method_page *)map_get(&table->pages, method_page_key(method));
 }
 
-const roost_code *method_table_get(const method_table *table, roost_method method)
+const roost_code *const *method_table_place(const method_table *table, roost_method method)
 {
     const method_page *page = page_of(table, method);
-    return page ? page->code[method.token % METHOD_PAGE_SIZE] : NULL;
+    return page ? &page->code[method.token % METHOD_PAGE_SIZE] : NULL;
+}
+
+const roost_code *method_table_get(const method_table *table, roost_method method)
+{
+    const roost_code *const *place = method_table_place(table, method);
+    return place ? *place : NULL;
 }
 
 method_page *method_table_add_page(method_table *table, const roost_allocator *allocator,
@@ -39,7 +45,7 @@ void method_table_forget(method_table *table, const roost_allocator *allocator, 
     }
     page->code[method.token % METHOD_PAGE_SIZE] = NULL;
     for (size_t i = 0; i < METHOD_PAGE_SIZE; i++) {
-        if (page->code[i]) {
+        if (page->code[(method.token % METHOD_PAGE_SIZE) ^ i]) { /* the nearest first */
             return;
         }
     }

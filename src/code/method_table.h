@@ -22,6 +22,9 @@ typedef struct method_table {
 
 const roost_code *method_table_get(const method_table *table, roost_method method);
 
+/* Where that is kept, or NULL. */
+const roost_code *const *method_table_place(const method_table *table, roost_method method);
+
 static inline uint64_t method_page_key(roost_method method)
 {
     return (uint64_t)method.module << 32 | method.token / METHOD_PAGE_SIZE;

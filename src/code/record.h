@@ -21,7 +21,8 @@ typedef struct code_unit code_unit;
 typedef struct code_details {
     code_unit *unit;
     roost_code *record;
-    uint32_t name; /* offsets in the unit's pool */
+    struct chain_link *holders; /* see call/holder.h */
+    uint32_t name;              /* offsets in the unit's pool */
     uint32_t attachments;
     uint32_t frame;    /* the offset in the unit's frame tables plus one, or zero */
     uint32_t function; /* for a cold part, the index of its function's details */

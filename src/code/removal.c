@@ -114,13 +114,14 @@ roost_status roost_code_free(roost_runtime *runtime, roost_handle handle)
 {
     code_store *store = store_of(runtime);
     lock_acquire(&store->lock);
-    const roost_code *record = record_of(range_index_find(&store->index, handle.address));
+    const roost_code *record = store_find_handle(store, handle);
     roost_status status = ROOST_OK;
-    if (!record || !record_has_handle(record, handle)) {
+    if (!record) {
         status = fail_gone(handle);
     } else if (kind_is_own_stub(record_kind(record))) {
-        status = fail(ROOST_ERROR_ARGUMENT, "a stub of Roost's is freed with its domain, or by "
-                                            "roost_entry_destroy or roost_closure_destroy");
+        status = fail(ROOST_ERROR_ARGUMENT,
+                      "a stub of Roost's is freed with its domain, or by "
+                      "roost_entry_destroy, roost_closure_destroy or roost_code_retire");
     } else {
         store_remove_unit(store, record);
         store_reclaim(store);

@@ -81,11 +81,6 @@ static inline uint64_t record_serial(const roost_code *record)
     return slab_of(record)->era << 32 | record->range.stamp;
 }
 
-static inline bool record_has_handle(const roost_code *record, roost_handle handle)
-{
-    return record->range.start == handle.address && record_serial(record) == handle.serial;
-}
-
 void slabs_init(slab_set *slabs);
 
 /* Frees them all, whatever they hold. */

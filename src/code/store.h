@@ -115,6 +115,11 @@ static inline code_store *store_of(roost_runtime *runtime)
     return (code_store *)(void *)runtime;
 }
 
+/* The record that holds an address, or that a handle names; or NULL. The caller holds the lock or
+ * is in a read section. */
+const roost_code *store_find(const code_store *store, uintptr_t address);
+const roost_code *store_find_handle(const code_store *store, roost_handle handle);
+
 static inline roost_status fail_gone(roost_handle handle)
 {
     return roost_fail(ROOST_ERROR_GONE, "the code at %#zx is gone", (size_t)handle.address);

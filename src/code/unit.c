@@ -45,6 +45,7 @@ code_unit *unit_create(const roost_allocator *allocator, heap_block block,
         const record_draft *draft = &contents->drafts[i];
         unit->details[i] = (code_details){unit,
                                           NULL,
+                                          NULL,
                                           draft->described.name,
                                           draft->described.attachments,
                                           draft->frame,

@@ -6,10 +6,22 @@
 
 #include <assert.h>
 
+/* Where invalidating the latest dependant will read. Among many methods each is a cache miss that
+ * waits for the one before, unless all are fetched at once. They may be out of date. */
+typedef struct forecast {
+    uintptr_t unit;
+    uintptr_t record;
+    uintptr_t slab;
+    uintptr_t dependency;
+    uintptr_t page_slot; /* these two are in the table of methods */
+    uintptr_t current;
+} forecast;
+
 struct roost_assumption {
     _Atomic uint64_t version;
     list_link dependants;
     code_store *store;
+    forecast latest;
     union {
         belonging ownership; /* of a client's */
         chain_link link;     /* of a method's body */
@@ -84,14 +96,9 @@ uint64_t roost_assumption_version(const roost_assumption *assumption)
     return atomic_load(&assumption->version); /* pairs with the add in invalidate */
 }
 
-static uint64_t key_of(roost_method method)
-{
-    return (uint64_t)method.module << 32 | method.token;
-}
-
 static roost_assumption *body_of(code_store *store, roost_method method)
 {
-    const chain_link *link = chain_first(&life_of(store)->methods, key_of(method));
+    const chain_link *link = chain_first(&life_of(store)->methods, method_to_word(method));
     return link ? CONTAINER_OF(link, roost_assumption, link) : NULL;
 }
 
@@ -102,7 +109,7 @@ static roost_assumption *obtain_body(code_store *store, roost_method method)
     roost_assumption *body = body_of(store, method);
     if (!body && chain_table_reserve(methods, &store->lock.allocator, methods->population + 1) &&
         (body = make(store, &store->lock.allocator))) {
-        chain_add(methods, &body->link, key_of(method));
+        chain_add(methods, &body->link, method_to_word(method));
         methods->population++;
     }
     return body;
@@ -162,6 +169,37 @@ roost_status assumptions_check(code_store *store, const roost_builder *builder)
     return status;
 }
 
+static forecast forecast_of(const code_unit *unit, const dependency *link)
+{
+    const roost_code *record = unit->details[0].record;
+    const method_table *methods = &slab_of(record)->domain->methods;
+    return (forecast){(uintptr_t)unit,
+                      (uintptr_t)record,
+                      (uintptr_t)slab_of(record),
+                      (uintptr_t)link,
+                      (uintptr_t)map_home(&methods->pages, method_page_key(record_method(record))),
+                      (uintptr_t)method_table_place(methods, record_method(record))};
+}
+
+static void fetch(uintptr_t start, size_t size)
+{
+    for (uintptr_t at = align_down(start, CACHE_LINE_SIZE); at < start + size;
+         at += CACHE_LINE_SIZE) {
+        __builtin_prefetch((const void *)at, 1);
+    }
+}
+
+static void fetch_forecast(const forecast *ahead)
+{
+    fetch(ahead->unit, sizeof(code_unit) + sizeof(code_details));
+    fetch(ahead->record, sizeof(roost_code));
+    fetch(ahead->record + RANGE_LINK_DISTANCE, sizeof(record_annex));
+    fetch(ahead->slab, offsetof(record_slab, untold));
+    fetch(ahead->dependency, sizeof(dependency));
+    fetch(ahead->page_slot, sizeof(map_slot));
+    fetch(ahead->current, sizeof(uintptr_t));
+}
+
 void dependencies_link(code_store *store, const roost_builder *builder, code_unit *unit)
 {
     dependency *links = (dependency *)unit_dependencies(unit);
@@ -171,6 +209,7 @@ void dependencies_link(code_store *store, const roost_builder *builder, code_uni
             assumed->assumption ? assumed->assumption : body_of(store, assumed->method);
         links[i].code = unit->details[0].record;
         list_append(&assumption->dependants, &links[i].link);
+        assumption->latest = forecast_of(unit, &links[i]);
     }
 }
 
@@ -184,6 +223,7 @@ void dependencies_unlink(code_unit *unit)
 static size_t invalidate(roost_assumption *assumption)
 {
     size_t count = 0;
+    fetch_forecast(&assumption->latest);
     atomic_fetch_add(&assumption->version, 1); /* pairs with roost_assumption_version */
     while (!list_is_empty(&assumption->dependants)) {
         count += unit_invalidate(assumption->store,
@@ -194,6 +234,7 @@ static size_t invalidate(roost_assumption *assumption)
 
 size_t roost_assumption_invalidate(roost_assumption *assumption)
 {
+    fetch((uintptr_t)assumption, sizeof *assumption);
     code_store *store = assumption->store;
     lock_acquire(&store->lock);
     const size_t count = invalidate(assumption);

@@ -36,8 +36,7 @@ static size_t reference_limit(const roost_builder *builder)
 static const roost_code *referent(const code_store *store, const builder_relocation *relocation)
 {
     return target_may_be_code(relocation->kind)
-               ? record_of(range_index_find(&store->index,
-                                            relocation->value + (uintptr_t)relocation->addend))
+               ? store_find(store, relocation->value + (uintptr_t)relocation->addend)
                : NULL;
 }
 

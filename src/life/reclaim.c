@@ -33,8 +33,7 @@ static bool follow_relocations(const code_store *store, const roost_code *record
     for (roost_relocation found; roost_relocations_next(&iterator, &found);) {
         const roost_code *target =
             target_may_be_code(found.target.kind)
-                ? record_of(range_index_find(&store->index,
-                                             found.target.value + (uintptr_t)found.target.addend))
+                ? store_find(store, found.target.value + (uintptr_t)found.target.addend)
                 : NULL;
         found_more |= target && census_reach(target);
     }
@@ -59,8 +58,8 @@ static void trace(code_store *store)
 {
     LIST_FOR_EACH (link, &life_of(store)->pins) {
         const roost_pin *pin = CONTAINER_OF(link, roost_pin, link);
-        const roost_code *record = record_of(range_index_find(&store->index, pin->handle.address));
-        if (record && record_has_handle(record, pin->handle)) {
+        const roost_code *record = store_find_handle(store, pin->handle);
+        if (record) {
             census_reach(record);
         }
     }

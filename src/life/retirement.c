@@ -7,12 +7,11 @@
 
 const roost_code *life_find(code_store *store, roost_handle handle)
 {
-    const roost_code *record = record_of(range_index_find(&store->index, handle.address));
-    if (record && record_has_handle(record, handle)) {
-        return record;
+    const roost_code *record = store_find_handle(store, handle);
+    if (!record) {
+        fail_gone(handle);
     }
-    fail_gone(handle);
-    return NULL;
+    return record;
 }
 
 bool unit_retire(code_store *store, const roost_code *record)

@@ -21,6 +21,17 @@ typedef struct description {
     roost_code_kind kind;
 } description;
 
+/* Words are in order of module, and then of token. */
+static inline uint64_t method_to_word(roost_method method)
+{
+    return (uint64_t)method.module << 32 | method.token;
+}
+
+static inline roost_method method_from_word(uint64_t word)
+{
+    return (roost_method){(roost_module)(word >> 32), (uint32_t)word};
+}
+
 /* Checks `info`, which may be NULL, and adds to `pool` only if it has a name or attachments. */
 roost_status description_write(buffer *pool, const roost_allocator *allocator,
                                const roost_code_info *info, description *described);

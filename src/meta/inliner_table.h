@@ -24,6 +24,7 @@
 #define ROOST_META_INLINER_TABLE_H
 
 #include "base/bit_table.h"
+#include "meta/description.h"
 
 #include <roost/method.h>
 
@@ -55,17 +56,6 @@ typedef struct inliner_module {
 typedef struct inliner_row {
     roost_method inlinee, inliner;
 } inliner_row;
-
-/* Words that sort as methods do. */
-static inline uint64_t method_to_word(roost_method method)
-{
-    return (uint64_t)method.module << 32 | method.token;
-}
-
-static inline roost_method method_from_word(uint64_t word)
-{
-    return (roost_method){(roost_module)(word >> 32), (uint32_t)word};
-}
 
 static inline bool inliner_row_precedes(const inliner_row *a, const inliner_row *b)
 {

@@ -263,7 +263,7 @@ static uintptr_t handler_stack_pointer(const walker *walk, uintptr_t handler)
     }
     frame_step step;
     if (!step_cache_get(walk->steps, handler + 1, &step, STEP_LIGHT_WORDS)) {
-        const roost_code *code = record_of(range_index_find(walk->index, handler));
+        const roost_code *code = store_find(walk->store, handler);
         step_from_code(&step, code ? code : walk->step.code, handler + 1);
         step_cache_put(walk->steps, handler + 1, &step);
     }

@@ -15,7 +15,7 @@ void walker_init(walker *walk, const roost_stack *stack)
     walk->given = false;
     /* Pairs with store_note_change, and with the fence in read_sections_advance. */
     walk->steps = step_cache_view(world_of(stack->runtime)->steps, atomic_load(&store->changes));
-    walk->index = &store->index;
+    walk->store = store;
     walk->bounds = stack->bounds;
     walk->signal_bounds = stack->signal_bounds;
     walk->at.record = stack_top(stack);
@@ -95,7 +95,7 @@ static bool describe_detour(walker *walk, const roost_code *detours)
 {
     const uintptr_t return_address = detour_return_address(detours, walk->at.pc);
     const roost_code *code =
-        return_address != 0 ? record_of(range_index_find(walk->index, return_address - 1)) : NULL;
+        return_address != 0 ? store_find(walk->store, return_address - 1) : NULL;
     if (!code) {
         return false;
     }
@@ -111,7 +111,7 @@ static bool describe_detour(walker *walk, const roost_code *detours)
 
 void walker_describe_slowly(walker *walk)
 {
-    const roost_code *code = record_of(range_index_find(walk->index, walker_site(walk)));
+    const roost_code *code = store_find(walk->store, walker_site(walk));
     if (code && record_kind(code) == ROOST_CODE_DETOUR && describe_detour(walk, code)) {
         return;
     }

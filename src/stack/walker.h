@@ -30,7 +30,7 @@ typedef struct walker {
     roost_walk_state state;
     bool given; /* the current frame has been given to the client */
     step_view steps;
-    const range_index *index;
+    const code_store *store;
     roost_window bounds;
     roost_window signal_bounds;
     machine_state own; /* the registers of a walk that starts from its own thread */
