@@ -16,6 +16,9 @@ ROOST_BEGIN_DECLARATIONS
 typedef struct roost_builder_options {
     size_t struct_size;
     bool stress; /* move a section's buffer at every step, to flush out stale pointers to it */
+    /* Its units can be saved in an image, as well as committed. The calls that Roost appends then
+     * hold no address, and are the same on every back end. */
+    bool portable;
 } roost_builder_options;
 
 /* A place in a builder. It stays valid as the sections grow. */

@@ -39,7 +39,8 @@ const roost_code *roost_lookup_function(const roost_reader *reader, const roost_
 const roost_code *roost_lookup_handle(const roost_reader *reader, roost_handle handle);
 
 /* The current code of a method in `domain` or else in its nearest ancestor that has some, or NULL.
- * Current is the last installed; freeing it does not bring an older version back. Thread-safe. */
+ * Current is the last installed; freeing it does not bring an older version back. Failing that, it
+ * is the code in one of the domain's images, which this prepares: see image.h. Thread-safe. */
 const roost_code *roost_lookup_method(const roost_reader *reader, const roost_domain *domain,
                                       roost_method method);
 

@@ -17,6 +17,8 @@
 #include <roost/entry.h>
 #include <roost/exception.h>
 #include <roost/frame.h>
+#include <roost/image.h>
+#include <roost/image_writer.h>
 #include <roost/inliners.h>
 #include <roost/invocation.h>
 #include <roost/listener.h>

@@ -28,6 +28,11 @@ void roost_builder_call(roost_builder *builder, const roost_entry *entry, uint32
  * matters. */
 void roost_builder_call_address(roost_builder *builder, uintptr_t address, uint32_t flags);
 
+/* Appends a load of a target's address into a general register, by its DWARF number. The address
+ * lies in a word of the unit's data, so it may be any, and the code can be saved in an image.
+ * Nothing else changes, not even the flags. */
+void roost_builder_load(roost_builder *builder, uint16_t reg, roost_target target);
+
 /* The target that declares a site in bytes of the client's own. Its field is one of these:
  *
  *     ROOST_FIELD_X64_BRANCH32      in code, and not across a multiple of 8 bytes

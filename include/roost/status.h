@@ -29,7 +29,14 @@ typedef enum roost_status {
     ROOST_ERROR_UNHANDLED = 19,   /* an exception has nowhere to go */
     ROOST_ERROR_MISSING = 20,     /* a method does not exist, or could not be loaded */
     ROOST_ERROR_NULL = 21,        /* a call has no receiver */
-    ROOST_ERROR_STALE = 22        /* an assumption no longer holds, or code has been retired */
+    ROOST_ERROR_STALE = 22,       /* an assumption no longer holds, or code has been retired */
+
+    /* An image does not suit: see image.h. */
+    ROOST_ERROR_VERSION = 23,
+    ROOST_ERROR_ARCHITECTURE = 24,
+    ROOST_ERROR_PROCESSOR = 25,
+    ROOST_ERROR_FINGERPRINT = 26,
+    ROOST_ERROR_MODULE = 27
 } roost_status;
 
 /* Describes the last failure on this thread, in one line that names the cause. The text is valid
