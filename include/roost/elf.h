@@ -1,7 +1,8 @@
 /* libroost-elf links relocatable ELF objects and archives into a running process, by a static
  * linker's rules. Add files, link, run the constructors, and find symbols; then add and link more,
  * if you like. All rounds share one set of symbols. Functions get frame rules from .eh_frame, and
- * safepoints and catch clauses from LLVM's statepoints.
+ * safepoints and catch clauses from LLVM's statepoints. A link can also be saved as an image, which
+ * opens as a linker that has linked.
  *
  * Every function here is for one thread at a time per linker. The linked code may run, and be
  * installed lazily, on any number of threads meanwhile. Such an install calls the runtime's
@@ -10,6 +11,7 @@
 #define ROOST_ELF_H
 
 #include <roost/dump.h>
+#include <roost/image.h>
 #include <roost/method.h>
 #include <roost/status.h>
 
@@ -22,9 +24,10 @@ typedef struct roost_elf_linker roost_elf_linker;
  * earlier rounds, but cannot add to the linker while that links. */
 typedef uintptr_t (*roost_elf_host)(void *user, const char *name);
 
-/* Hears that a first call could not install its code; roost_error_message has the cause. If it
- * returns, so does that call, with zero. It also hears that a thread got no memory for its
- * thread-local variables, whose addresses are then null. */
+/* Hears that a first call could not install its code, or from an image found no such symbol in the
+ * host; roost_error_message has the cause. If it returns, so does that call, with zero. It also
+ * hears that a thread got no memory for its thread-local variables, whose addresses are then
+ * null. */
 typedef void (*roost_elf_failure)(void *user, roost_status status);
 
 typedef struct roost_elf_options {
@@ -166,6 +169,64 @@ roost_status roost_elf_dump(roost_elf_linker *linker, const roost_dump_options *
 /* Lists the safepoints of the installed functions, object by object, as roost_code_dump_safepoints
  * does. */
 roost_status roost_elf_dump_safepoints(roost_elf_linker *linker, FILE *stream);
+
+/* Images. */
+
+typedef struct roost_elf_save_options {
+    size_t struct_size;
+    const char *fingerprint; /* these two are as in roost_image_writer_options */
+    const char *features;    /* an x86-64 level that an object says it needs is added */
+    bool snapshots;          /* keep deoptimisation operands, for a runtime that has `deoptimise` */
+} roost_elf_save_options;
+
+/* In place of roost_elf_link, these link the added files into an image. The host is not asked: a
+ * symbol that no input defines is left for opening. The image offers what roost_elf_find would
+ * give. With the linker's option `debug`, it has origins, inlined copies and inliners. It knows an
+ * object by its name without the directory.
+ *
+ * The first writes a file as roost_image_save does. The second gives bytes that last until the
+ * linker next saves or is destroyed. `options` may be NULL. Whatever the result, the added files
+ * are dropped.
+ *
+ * They fail as linking does. They give ROOST_ERROR_UNSUPPORTED for a reference that needs -fPIC,
+ * and ROOST_ERROR_STATE if the linker has linked, or has the option `inspect` or `reloadable`. */
+roost_status roost_elf_save(roost_elf_linker *linker, const roost_elf_save_options *options,
+                            const char *path);
+roost_status roost_elf_save_memory(roost_elf_linker *linker, const roost_elf_save_options *options,
+                                   const uint8_t **bytes, size_t *size);
+
+typedef struct roost_elf_open_options {
+    size_t struct_size;
+    const char *fingerprint; /* these two are as in roost_image_options */
+    bool checksum;
+} roost_elf_open_options;
+
+/* Create a linker from an image, as if it had just linked the image's files. It can do all but add,
+ * require, reload and save, which give ROOST_ERROR_STATE. The second form copies the bytes. Either
+ * kind of options may be NULL.
+ *
+ * The host is asked now for the addresses that the image holds, and for a function that it only
+ * calls at the first call, on that call's thread. `eager` is ignored, and `reloadable` refused.
+ * `debug` is not needed: what an image has of DWARF was settled when it was saved, and
+ * roost_elf_check_debug says whether that was all. With `inspect` the host is not asked, and an
+ * image that libroost-elf did not write opens too.
+ *
+ * They fail as roost_image_open does. They give ROOST_ERROR_SYMBOL for an address that the host
+ * lacks, and ROOST_ERROR_FORMAT for an image from another writer. Thread-safe. */
+roost_status roost_elf_open(roost_domain *parent, const char *path,
+                            const roost_elf_options *options,
+                            const roost_elf_open_options *open_options, roost_elf_linker **linker);
+roost_status roost_elf_open_memory(roost_domain *parent, const void *bytes, size_t size,
+                                   const roost_elf_options *options,
+                                   const roost_elf_open_options *open_options,
+                                   roost_elf_linker **linker);
+
+/* The image that a linker was opened from, which it owns, or NULL. Signal-safe. */
+roost_image *roost_elf_image(const roost_elf_linker *linker);
+
+/* Checks that image as roost_image_verify does, and then the importer's own tables if it has any.
+ * Gives ROOST_ERROR_STATE if there is no image. */
+roost_status roost_elf_verify(roost_elf_linker *linker);
 
 ROOST_END_DECLARATIONS
 
