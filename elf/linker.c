@@ -199,7 +199,7 @@ roost_status roost_elf_add_memory(roost_elf_linker *linker, const char *name, co
     return add(linker, name, &(span){bytes, size}, flags);
 }
 
-roost_status roost_elf_require(roost_elf_linker *linker, const char *name)
+static roost_status add_requirement(roost_elf_linker *linker, const char *name, bool is_optional)
 {
     link_round *round = NULL;
     TRY(round_open(linker, &round));
@@ -208,9 +208,19 @@ roost_status roost_elf_require(roost_elf_linker *linker, const char *name)
     if (!item) {
         return FAIL_MEMORY();
     }
-    *item = (requirement){round->requirements, copy};
+    *item = (requirement){round->requirements, copy, is_optional};
     round->requirements = item;
     return ROOST_OK;
+}
+
+roost_status roost_elf_require(roost_elf_linker *linker, const char *name)
+{
+    return add_requirement(linker, name, false);
+}
+
+roost_status roost_elf_want(roost_elf_linker *linker, const char *name)
+{
+    return add_requirement(linker, name, true);
 }
 
 roost_status roost_elf_link(roost_elf_linker *linker)

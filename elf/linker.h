@@ -31,6 +31,7 @@ typedef struct listed_archive {
 typedef struct requirement {
     struct requirement *next;
     const char *name;
+    bool is_optional;
 } requirement;
 
 typedef struct owned_entry {

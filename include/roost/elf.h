@@ -73,6 +73,9 @@ roost_status roost_elf_add_memory(roost_elf_linker *linker, const char *name, co
  * if it is hidden. */
 roost_status roost_elf_require(roost_elf_linker *linker, const char *name);
 
+/* The same, but the link does not fail if no input defines it. */
+roost_status roost_elf_want(roost_elf_linker *linker, const char *name);
+
 /* Resolves symbols, gives every section its address and checks every relocation. No linked code
  * runs. On failure, what was added since the last link is dropped and the rest is as it was. */
 roost_status roost_elf_link(roost_elf_linker *linker);
@@ -205,13 +208,12 @@ typedef struct roost_elf_open_options {
  * require, reload and save, which give ROOST_ERROR_STATE. The second form copies the bytes. Either
  * kind of options may be NULL.
  *
- * The host is asked now for the addresses that the image holds, and for a function that it only
- * calls at the first call, on that call's thread. `eager` is ignored, and `reloadable` refused.
- * `debug` is not needed: what an image has of DWARF was settled when it was saved, and
- * roost_elf_check_debug says whether that was all. With `inspect` the host is not asked, and an
- * image that libroost-elf did not write opens too.
+ * The host is asked now for the addresses that the image holds. For a function that the image only
+ * calls it is asked at the first call, on that call's thread, or with `eager` now too. With
+ * `inspect` it is never asked, and an image that libroost-elf did not write opens too. `debug` is
+ * taken from the linker that saved, and `reloadable` is refused.
  *
- * They fail as roost_image_open does. They give ROOST_ERROR_SYMBOL for an address that the host
+ * They fail as roost_image_open does. They give ROOST_ERROR_SYMBOL for a symbol that the host
  * lacks, and ROOST_ERROR_FORMAT for an image from another writer. Thread-safe. */
 roost_status roost_elf_open(roost_domain *parent, const char *path,
                             const roost_elf_options *options,

@@ -93,6 +93,15 @@ TEST(a_requirement_that_no_input_meets_fails_the_link)
     assert_ok(link_files("answer_one.o"));
 }
 
+TEST(a_wanted_name_takes_its_member_and_may_be_missing)
+{
+    assert_ok(roost_elf_want(rig.linker, "answer"));
+    assert_ok(roost_elf_want(rig.linker, "main"));
+    assert_ok(link_files("indexed.a"));
+    assert_int_equal(call("answer"), 2);
+    assert_false(is_defined("main"));
+}
+
 TEST(versioned_names_are_defined_and_found_in_the_default_host)
 {
     assert_int_equal(answer_with("ask.o answer_versioned.o"), 6);
