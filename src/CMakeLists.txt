@@ -1,7 +1,8 @@
 # libroost. A folder includes only folders listed before it.
 
 set(sources "")
-foreach(folder base os arch arch/${ROOST_ARCH} heap meta index builder code stack call life runtime)
+foreach(folder base os arch arch/${ROOST_ARCH} heap meta index builder code stack call life image
+               runtime)
   file(GLOB found CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.S)
   list(APPEND sources ${found})
 endforeach()

@@ -1,21 +1,16 @@
-/* An image is code that was saved with all its metadata: image_writer.h makes
- * one. Opening it maps it, at any address, and does no work for each method.
- * Its text is never written, so processes share it. An image is native code:
- * trust it as you would a shared library.
+/* An image is code that was saved with all its metadata: image_writer.h makes one. Opening it maps
+ * it, at any address, and does no work for each method. Its text is never written, so processes
+ * share it. An image is native code: trust it as you would a shared library.
  *
- * Its code then belongs to a domain, as if it had been committed there, with
- * these differences:
+ * Its code then belongs to a domain, as if it had been committed there, with these differences:
  *
- *   - A unit is prepared when one of its functions is first found by method or
- * by name. That resolves what it embeds. Call only what was found so, and not
- * what a lookup by PC gave.
- *   - A method's installed code comes before that in images, and a later image
- * before an earlier.
- *   - Retired units keep their memory until the image is closed, and
- * roost_code_free refuses them. To unload an image that may be running, give it
- * a domain of its own, and retire that.
- *   - It assumes version zero of its methods and its inlinees. A unit is
- * invalid from the start if one of them has been invalidated before. */
+ *   - A unit is prepared when one of its functions is first found by method or by name. That
+ *     resolves what it embeds. Call only what was found so, and not what a lookup by PC gave.
+ *   - A method's installed code comes before that in images, and a later image before an earlier.
+ *   - Retired units keep their memory until the image is closed, and roost_code_free refuses them.
+ *     To unload an image that may be running, give it a domain of its own, and retire that.
+ *   - It assumes version zero of its methods and its inlinees. A unit is invalid from the start if
+ *     one of them has been invalidated before. */
 #ifndef ROOST_IMAGE_H
 #define ROOST_IMAGE_H
 
@@ -49,16 +44,14 @@ typedef struct roost_import {
 
     /* The answer. Only a symbol's can be zero. */
     uintptr_t value;
-    uint64_t version; /* of an assumption, noted before its fact was read; zero at
-                         first */
+    uint64_t version; /* of an assumption, noted before its fact was read; zero at first */
 } roost_import;
 
-/* Answers an import, or fails. It runs with no lock held, may collect and use
- * all of Roost, and must return. Threads that race may each run it. Apart from
- * objects and assumptions, the first answer is kept for the whole image.
- * ROOST_ERROR_STALE says that an assumption's fact does not hold, and
- * invalidates the unit. After any other failure, the next use asks again. A
- * call whose import fails goes on as invocation.h describes. */
+/* Answers an import, or fails. It runs with no lock held, may collect and use all of Roost, and
+ * must return. Threads that race may each run it. Apart from objects and assumptions, the first
+ * answer is kept for the whole image. ROOST_ERROR_STALE says that an assumption's fact does not
+ * hold, and invalidates the unit. After any other failure, the next use asks again. A call whose
+ * import fails goes on as invocation.h describes. */
 typedef roost_status (*roost_import_resolver)(void *user, roost_import *import);
 
 typedef struct roost_image_options {
@@ -66,25 +59,28 @@ typedef struct roost_image_options {
     const char *fingerprint;       /* must equal the image's; NULL means "" */
     roost_import_resolver resolve; /* default: every import fails with ROOST_ERROR_SYMBOL */
 
-    /* Says whether a module that the image has code of, inlined from or calls is
-     * still the one of that name. Default: it is, unless the runtime has that
-     * name only with other ids. */
+    /* Says whether a module that the image has code of, inlined from, calls or requires is still
+     * the one of that name. Default: it is, unless the runtime has that name only with other ids.
+     */
     bool (*is_current)(void *user, const char *name, const roost_module_id *id);
 
-    void *user;    /* for those two, and what roost_code_user gives */
+    /* Runs before a unit is prepared, on the resolver's terms, with the method of the function that
+     * was asked for: to load its module, say. */
+    roost_status (*prepare)(void *user, roost_method method);
+
+    void *user;    /* for those three, and what roost_code_user gives */
     bool checksum; /* read the whole image first, and refuse it if it is damaged */
 
-    /* Open it only to look at it, or to read its attachments. Nothing is
-     * compared, resolved or prepared, and the code must not be called. An image
-     * of another architecture then opens too, with no code. */
+    /* Open it only to look at it, or to read its attachments. Nothing is compared, resolved or
+     * prepared, and the code must not be called. An image of another architecture then opens too,
+     * with no code. */
     bool inspect;
 } roost_image_options;
 
-/* Open an image, which lasts until it is closed or the domain is destroyed.
- * `options` may be NULL. The file may be replaced or removed meanwhile, but not
- * changed in place. The second form copies the bytes. Its modules are interned,
- * and its inliners attached. The imports of placed units and of the reserved
- * data are resolved now, except for calls.
+/* Open an image, which lasts until it is closed or the domain is destroyed. `options` may be NULL.
+ * The file may be replaced or removed meanwhile, but not changed in place. The second form copies
+ * the bytes. Its modules are interned, and its inliners attached. The imports of placed units and
+ * of the reserved data are resolved now, except for calls.
  *
  * A client that gets one of these can compile instead:
  *
@@ -102,19 +98,16 @@ roost_status roost_image_open(roost_domain *domain, const char *path,
 roost_status roost_image_open_memory(roost_domain *domain, const void *bytes, size_t size,
                                      const roost_image_options *options, roost_image **image);
 
-/* Unloads an image, on the terms of roost_code_free. The caller also vouches
- * that no other call is using it. Needs no memory. NULL is ignored.
- * Thread-safe. */
+/* Unloads an image, on the terms of roost_code_free. The caller also vouches that no other call is
+ * using it. Needs no memory. NULL is ignored. Thread-safe. */
 void roost_image_close(roost_image *image);
 
-/* Give the address of a function, or of what roost_image_export named, after
- * preparing the unit that it lies in. Of several with one name, it is always
- * the same. They give ROOST_ERROR_MISSING if the image has none,
- * ROOST_ERROR_STALE if the unit is retired, or the resolver's failure.
+/* Give the address of a function, or of what roost_image_export named, after preparing the unit
+ * that it lies in. Of several with one name, it is always the same. They give ROOST_ERROR_MISSING
+ * if the image has none, ROOST_ERROR_STALE if the unit is retired, or the resolver's failure.
  *
- * roost_lookup_method and roost_entry_for_method do the same as the first for
- * every image of a domain, and pass over a unit that cannot be prepared.
- * Thread-safe. */
+ * roost_lookup_method and roost_entry_for_method do the same as the first for every image of a
+ * domain, and pass over a unit that cannot be prepared. Thread-safe. */
 roost_status roost_image_find_method(roost_image *image, roost_method method, uintptr_t *address);
 roost_status roost_image_find_name(roost_image *image, const char *name, uintptr_t *address);
 roost_status roost_image_find_export(roost_image *image, const char *name, uintptr_t *address);
@@ -127,31 +120,30 @@ typedef struct roost_image_info {
     const char *fingerprint;
     roost_domain *domain;
     roost_extent text; /* it starts with the reserved code */
-    roost_extent data; /* what roost_image_reserve set aside: writable, and
-                          starting a page */
+    roost_extent data; /* what roost_image_reserve set aside; it starts a page */
     size_t unit_count;
 } roost_image_info;
 
 /* Signal-safe. */
 const roost_image_info *roost_image_describe(const roost_image *image);
 
-/* The bytes that roost_image_attach added, aligned to 8, or NULL. `size` may be
- * NULL. Signal-safe.
+/* The bytes that roost_image_attach added, aligned to 8, or NULL. `size` may be NULL. Signal-safe.
  */
 const void *roost_image_attachment(const roost_image *image, uint32_t type, size_t *size);
 
-/* The first record of a unit, or NULL past the last or if it is damaged. Units
- * are in order of address. It is valid until the image is closed. Signal-safe.
- */
+/* The first record of a unit, or NULL past the last or if it is damaged. Units are in order of
+ * address. It is valid until the image is closed. Signal-safe. */
 const roost_code *roost_image_unit(roost_image *image, size_t number);
 
-/* Checks the checksum and every table, and gives ROOST_ERROR_FORMAT for the
- * first fault. Without it, a damaged table reads as an empty one. Thread-safe.
- */
+/* The image that a record is in, or NULL. Signal-safe. */
+roost_image *roost_code_image(const roost_code *code);
+
+/* Checks the checksum and every table, and gives ROOST_ERROR_FORMAT for the first fault. Without
+ * it, a damaged table reads as an empty one. Thread-safe. */
 roost_status roost_image_verify(roost_image *image);
 
-/* Lists the header, modules, imports, exports and inliners, and then each unit
- * as roost_code_dump does. Thread-safe. */
+/* Lists the header, modules, imports, exports and inliners, and then each unit as roost_code_dump
+ * does. Thread-safe. */
 roost_status roost_image_dump(roost_image *image, const roost_dump_options *options);
 
 ROOST_END_DECLARATIONS

@@ -1,5 +1,7 @@
 /* What each architecture supplies. The build picks one folder, whose machine.h has the constants:
  *
+ *   ARCH_MACHINE              its number in ELF
+ *   ARCH_LARGEST_PAGE         that any kernel has
  *   ARCH_TRAP_BYTE            fills memory that must not run
  *   ARCH_INSTRUCTION_UNIT     instructions start at multiples of this
  *   ARCH_BRANCH_REACH         how far a direct call goes

@@ -24,6 +24,11 @@ site_shape arch_direct_site(bool is_tail);
 site_shape arch_cell_site(bool is_tail);
 site_shape arch_cache_site(bool is_tail, unsigned reg);
 
+/* A load of the word at the target into a register; and its addition to ARCH_SCRATCH, as an
+ * operation of emitter.h. */
+site_shape arch_load_site(unsigned reg);
+site_shape arch_add_site(void);
+
 /* Turns the instruction whose field lies at `offset` in a patchable word into a no-op. Returns
  * false if it is no call, or starts before the word. */
 bool arch_cancel_call(uint8_t *word, size_t offset);

@@ -20,6 +20,7 @@ roost_status roost_builder_create(roost_runtime *runtime, const roost_builder_op
     fresh->runtime = runtime;
     fresh->allocator = allocator;
     fresh->stress = given.stress;
+    fresh->is_portable = given.portable;
     roost_builder_reset(fresh);
     *builder = fresh;
     return ROOST_OK;
@@ -43,6 +44,7 @@ void roost_builder_destroy(roost_builder *builder)
     }
     word_set_release(&builder->objects, allocator);
     word_set_release(&builder->metadata, allocator);
+    word_set_release(&builder->dispatchers, allocator);
     word_set_release(&builder->veneers, allocator);
     annotations_release(&builder->annotations, allocator);
     release(allocator, builder, sizeof *builder);
@@ -63,6 +65,7 @@ void roost_builder_reset(roost_builder *builder)
         annotations_clear(&builder->annotations, builder->allocator);
         word_set_clear(&builder->objects, builder->allocator);
         word_set_clear(&builder->metadata, builder->allocator);
+        word_set_clear(&builder->dispatchers, builder->allocator);
         word_set_clear(&builder->veneers, builder->allocator);
     }
     if (builder->dumped) {

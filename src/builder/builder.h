@@ -71,6 +71,7 @@ struct roost_builder {
     roost_runtime *runtime;
     const roost_allocator *allocator;
     bool stress;
+    bool is_portable;
 
     roost_status status;
     bool in_function; /* the last of `functions` has not ended */
@@ -86,6 +87,7 @@ struct roost_builder {
     buffer notes;
     word_set objects;
     word_set metadata;
+    word_set dispatchers; /* those that a portable unit has the addresses of parts of */
     annotations annotations;
 
     roost_reservation *reservation; /* if the unit is placed */

@@ -125,7 +125,7 @@ roost_status layout_draft_records(roost_builder *builder, const unit_layout *lay
     if (status == ROOST_OK && builder->drafts.size == 0) {
         return fail(ROOST_ERROR_ARGUMENT, "the unit has no code");
     }
-    if (UNLIKELY(layout->detour_offset != layout->veneer_offset) && status == ROOST_OK) {
+    if (UNLIKELY(layout_has_detours(layout)) && status == ROOST_OK) {
         const record_draft detours = {.described.kind = ROOST_CODE_DETOUR,
                                       .offset = layout->detour_offset,
                                       .size = layout->veneer_offset - layout->detour_offset};

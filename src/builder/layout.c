@@ -12,12 +12,6 @@
 /* Every detour must reach the veneer before them. */
 #define MOST_SNAPSHOTS (1 << 23)
 
-static const builder_label *label_of(const roost_builder *builder,
-                                     const builder_relocation *relocation)
-{
-    return &BUFFER_ITEMS(builder_label, &builder->labels)[relocation->value - 1];
-}
-
 static uintptr_t outside_target(const roost_builder *builder, const builder_relocation *relocation)
 {
     return builder_target_value(builder, relocation) + (uintptr_t)relocation->addend;
@@ -31,15 +25,20 @@ static roost_status fail_reach(const builder_relocation *relocation, uintptr_t t
                       section_name(relocation->section), (size_t)target);
 }
 
+roost_status fail_unbound(const builder_relocation *relocation)
+{
+    return roost_fail(
+        ROOST_ERROR_LABEL, "label %zu is used at offset %u of the %s section, but never bound",
+        (size_t)relocation->value, relocation->offset, section_name(relocation->section));
+}
+
 static roost_status plan_internal(const roost_builder *builder,
                                   const builder_relocation *relocation, unit_layout *layout)
 {
     const field_format *format = field_format_of(relocation->field);
     const builder_label *label = label_of(builder, relocation);
     if (!label->bound) {
-        return roost_fail(
-            ROOST_ERROR_LABEL, "label %zu is used at offset %u of the %s section, but never bound",
-            (size_t)relocation->value, relocation->offset, section_name(relocation->section));
+        return fail_unbound(relocation);
     }
     if (format->anchor == ANCHOR_NONE &&
         (format->range == RANGE_SIGNED || format->range == RANGE_UNSIGNED)) {
@@ -101,7 +100,8 @@ OUT_OF_LINE static roost_status plan_relocations(roost_builder *builder, unit_la
     return status;
 }
 
-roost_status layout_plan(roost_builder *builder, unit_layout *layout)
+__attribute__((always_inline)) static inline roost_status
+plan_sections(const roost_builder *builder, unit_layout *layout)
 {
     size_t end = 0;
     size_t code_alignment = ROOST_GRANULE;
@@ -134,9 +134,20 @@ roost_status layout_plan(roost_builder *builder, unit_layout *layout)
     layout->memory.window = WINDOW_ANYWHERE;
     layout->memory.adjacent = false;
     layout->memory.span = 0;
+    return ROOST_OK;
+}
 
-    const roost_status status =
-        builder->relocations.size != 0 ? plan_relocations(builder, layout) : ROOST_OK;
+roost_status layout_plan_sections(const roost_builder *builder, unit_layout *layout)
+{
+    return plan_sections(builder, layout);
+}
+
+roost_status layout_plan(roost_builder *builder, unit_layout *layout)
+{
+    roost_status status = plan_sections(builder, layout);
+    if (status == ROOST_OK && builder->relocations.size != 0) {
+        status = plan_relocations(builder, layout);
+    }
     if (status == ROOST_OK && layout->memory.code_size > ROOST_MAX_UNIT_SIZE) {
         return roost_fail(ROOST_ERROR_LIMIT, "the unit's code takes %zu bytes; the limit is 1 GiB",
                           layout->memory.code_size);
@@ -238,32 +249,33 @@ static roost_status relocate(const rendering *unit)
     return ROOST_OK;
 }
 
-static void copy_code(const rendering *unit)
+static void write_detours(const roost_builder *builder, uint8_t *start)
 {
-    size_t end = 0;
-    for (roost_section section = 0; section < CODE_PART_COUNT; section++) {
-        const byte_span bytes = section_bytes(&unit->builder->sections[section]);
-        const size_t offset = unit->layout->offsets[section];
-        if (bytes.size != 0) {
-            memset(unit->bytes + end, ARCH_TRAP_BYTE, offset - end);
-            memcpy(unit->bytes + offset, bytes.bytes, bytes.size);
-            end = offset + bytes.size;
-        }
-    }
-    memset(unit->bytes + end, ARCH_TRAP_BYTE, unit->layout->memory.code_size - end);
-}
-
-static void write_detours(const rendering *unit)
-{
-    uint8_t *start = unit->bytes + unit->layout->detour_offset;
     const site_shape call = arch_direct_site(false);
     const site_field field = call.fields[0];
-    const size_t count = builder_snapshot_count(unit->builder);
-    arch_write_veneer(start, unit->builder->deoptimiser);
+    const size_t count = builder_snapshot_count(builder);
     for (size_t row = 0; row < count; row++) {
         const size_t place = detour_offset(row) + field.offset;
         memcpy(start + detour_offset(row), call.bytes, call.size);
         field_encode(field_format_of(field.field), start + place, place, 0);
+    }
+}
+
+void layout_copy_code(const roost_builder *builder, const unit_layout *layout, uint8_t *code)
+{
+    size_t end = 0;
+    for (roost_section section = 0; section < CODE_PART_COUNT; section++) {
+        const byte_span bytes = section_bytes(&builder->sections[section]);
+        const size_t offset = layout->offsets[section];
+        if (bytes.size != 0) {
+            memset(code + end, ARCH_TRAP_BYTE, offset - end);
+            memcpy(code + offset, bytes.bytes, bytes.size);
+            end = offset + bytes.size;
+        }
+    }
+    memset(code + end, ARCH_TRAP_BYTE, layout->memory.code_size - end);
+    if (layout_has_detours(layout)) {
+        write_detours(builder, code + layout->detour_offset);
     }
 }
 
@@ -283,9 +295,9 @@ roost_status layout_render(roost_builder *builder, unit_layout *layout, uintptr_
         return fail_memory();
     }
     *bytes = unit.bytes;
-    copy_code(&unit);
-    if (layout->detour_offset != layout->veneer_offset) {
-        write_detours(&unit);
+    layout_copy_code(builder, layout, unit.bytes);
+    if (layout_has_detours(layout)) {
+        arch_write_veneer(unit.bytes + layout->detour_offset, builder->deoptimiser);
     }
     return builder->relocations.size != 0 ? relocate(&unit) : ROOST_OK;
 }

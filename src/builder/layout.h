@@ -25,6 +25,26 @@ typedef struct unit_layout {
 /* Checks the builder, but changes nothing that its client can see. */
 roost_status layout_plan(roost_builder *builder, unit_layout *layout);
 
+/* The same, but with no regard to relocations, and so with no room for veneers. */
+roost_status layout_plan_sections(const roost_builder *builder, unit_layout *layout);
+
+static inline bool layout_has_detours(const unit_layout *layout)
+{
+    return layout->detour_offset != layout->veneer_offset;
+}
+
+/* The target of an internal relocation, and the failure if it is not bound. */
+static inline const builder_label *label_of(const roost_builder *builder,
+                                            const builder_relocation *relocation)
+{
+    return &BUFFER_ITEMS(builder_label, &builder->labels)[relocation->value - 1];
+}
+
+roost_status fail_unbound(const builder_relocation *relocation);
+
+/* Fills the code, apart from its fields and veneers. */
+void layout_copy_code(const roost_builder *builder, const unit_layout *layout, uint8_t *code);
+
 static inline void layout_assign_addresses(roost_builder *builder, const unit_layout *layout,
                                            uintptr_t code, uintptr_t data)
 {
@@ -56,5 +76,17 @@ roost_status layout_draft_records(roost_builder *builder, const unit_layout *lay
 /* Appends the tables of the annotations to the builder's, after the records have
  * been drafted, and notes their sizes. */
 roost_status layout_write_annotations(roost_builder *builder, const unit_layout *layout);
+
+/* Does both, afresh. */
+static inline roost_status layout_write_tables(roost_builder *builder, const unit_layout *layout)
+{
+    builder->tables.size = 0;
+    const roost_status status = layout_draft_records(builder, layout);
+    memset(builder->table_sizes, 0, sizeof builder->table_sizes);
+    builder->table_sizes[TABLE_FRAMES] = builder->tables.size;
+    return status == ROOST_OK && builder->annotations.any
+               ? layout_write_annotations(builder, layout)
+               : status;
+}
 
 #endif

@@ -202,6 +202,17 @@ void print_escaped(FILE *stream, const uint8_t *text, size_t size, bool quoted)
     }
 }
 
+void print_module(FILE *stream, roost_module number, const char *name, const roost_module_id *id)
+{
+    fprintf(stream, "module %" PRIu32 " ", number);
+    for (size_t i = 0; i < sizeof id->bytes; i++) {
+        fprintf(stream, "%02x", id->bytes[i]);
+    }
+    fputs(" \"", stream);
+    print_escaped(stream, (const uint8_t *)name, strlen(name), true);
+    fputs("\"\n", stream);
+}
+
 /* The remark `ahead` places after the next to be printed, if it is in this section. */
 static const remark *upcoming(const page *sheet, size_t ahead)
 {

@@ -74,4 +74,7 @@ roost_status listing_end(listing *out);
 /* Escapes the control characters of ASCII and of UTF-8, which a terminal would obey. */
 void print_escaped(FILE *stream, const uint8_t *text, size_t size, bool quoted);
 
+/* Prints one line. */
+void print_module(FILE *stream, roost_module number, const char *name, const roost_module_id *id);
+
 #endif

@@ -30,6 +30,11 @@ static inline size_t builder_snapshot_count(const roost_builder *builder)
     return size / sizeof(builder_snapshot);
 }
 
+static inline const builder_assumption *builder_assumptions(const roost_builder *builder)
+{
+    return BUFFER_ITEMS(builder_assumption, &builder->annotations.arrays[ANNOTATION_ASSUMPTIONS]);
+}
+
 static inline size_t builder_assumption_count(const roost_builder *builder)
 {
     return BUFFER_COUNT(builder_assumption, &builder->annotations.arrays[ANNOTATION_ASSUMPTIONS]);

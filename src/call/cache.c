@@ -114,6 +114,13 @@ roost_label roost_builder_cached_call(roost_builder *builder, const roost_dispat
     roost_cache_init(dispatcher, key, &cache);
     roost_position position;
     const roost_label label = site_add_data(builder, &cache, sizeof cache, &position);
+    if (builder->is_portable) {
+        roost_builder_relocate(builder, position, ROOST_FIELD_ABSOLUTE64,
+                               dispatcher_target(builder, dispatcher, DISPATCHER_CACHE_STUB));
+        position.offset += offsetof(site_cache, binding);
+        roost_builder_relocate(builder, position, ROOST_FIELD_ABSOLUTE64,
+                               dispatcher_target(builder, dispatcher, DISPATCHER_NO_BINDING));
+    }
     const site_shape shape = arch_cache_site(flags & ROOST_SITE_TAIL, dispatcher->key);
     site_append(builder, &shape, roost_to_label(label));
     return label;

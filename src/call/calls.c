@@ -31,7 +31,7 @@ void calls_forget(code_store *store, const roost_code *record)
     const code_details *details = record_details(record);
     if (details && kind_is_own_stub(details->kind)) {
         stub_forget(store, stub_of(record));
-    } else if (details && details == details->unit->details) {
+    } else if (details && details == unit_details(details->unit)) {
         sites_unlink(store, details->unit);
     }
     holders_release(store, record, NULL);

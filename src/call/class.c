@@ -171,7 +171,7 @@ static roost_status run_initialiser(attempt *mine)
 
 static uintptr_t *exception_of(const roost_class *subject)
 {
-    return unit_objects(record_unit(subject->check.record));
+    return unit_embedded(record_unit(subject->check.record));
 }
 
 static void remember_failure(const attempt *mine)

@@ -17,7 +17,7 @@ struct roost_closure {
 static uintptr_t value_of(const roost_closure *closure)
 {
     code_unit *unit = record_unit(closure->own.record);
-    return unit->object_count != 0 ? *unit_objects(unit) : closure->value;
+    return unit->object_count != 0 ? *unit_embedded(unit) : closure->value;
 }
 
 /* `spilled` has room for every argument. */

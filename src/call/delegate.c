@@ -87,10 +87,9 @@ static roost_status emit_null_check(emitter *out, roost_domain *domain, unsigned
 
 static void emit_virtual_call(emitter *out, const roost_dispatcher *dispatcher, uint32_t slot)
 {
-    int32_t offset = (int32_t)(slot * sizeof(uintptr_t));
     asm_miss(out, asm_if_zero(out, dispatcher->receiver));
-    dispatch_emit_words(out, dispatcher, false, &offset);
-    asm_jump_through(out, ARCH_SCRATCH, offset);
+    const int32_t start = dispatch_emit_slots(out, dispatcher);
+    asm_jump_through(out, ARCH_SCRATCH, start + (int32_t)(slot * sizeof(uintptr_t)));
 }
 
 static roost_status plan_method(stub_plan *plan, roost_domain *domain,

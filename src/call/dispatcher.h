@@ -87,10 +87,24 @@ roost_status dispatch_by_key(invocation *call, uintptr_t *target);
 /* Emits a search of a table, for a stub whose handler is the above. */
 void dispatch_emit_search(emitter *out, const binding_table *table);
 
-/* Emits what leads from a receiver to its type's slots or table. They then lie at ARCH_SCRATCH plus
- * what this adds to `*offset`. Returns where the receiver is read. */
-size_t dispatch_emit_words(emitter *out, const roost_dispatcher *dispatcher, bool of_table,
-                           int32_t *offset);
+/* Emits what leads from a receiver to its type's slots. They then lie at ARCH_SCRATCH plus what
+ * this returns. */
+int32_t dispatch_emit_slots(emitter *out, const roost_dispatcher *dispatcher);
+
+/* The addresses that calls hold of a dispatcher. Images hold these numbers. */
+typedef enum dispatcher_part {
+    DISPATCHER_CACHE_STUB,
+    DISPATCHER_NO_BINDING,
+    DISPATCHER_NULL_WORD, /* leads a null receiver to the interface stub */
+    DISPATCHER_TYPE_BASE,
+    DISPATCHER_PART_COUNT
+} dispatcher_part;
+
+uintptr_t dispatcher_address(const roost_dispatcher *dispatcher, dispatcher_part part);
+
+/* The same as a target in a portable unit. */
+roost_target dispatcher_target(roost_builder *builder, const roost_dispatcher *dispatcher,
+                               dispatcher_part part);
 
 roost_status dispatch_check_slot(uint32_t slot);
 

@@ -90,25 +90,25 @@ roost_status roost_entry_create(roost_domain *domain, const roost_entry_options 
     return stub_create(domain, &plan, entry);
 }
 
-static uintptr_t current_code(const roost_invocation *call)
+static roost_status find_current_code(const roost_invocation *call, uintptr_t *start)
 {
     roost_reader reader;
+    const roost_code *code = NULL;
     roost_read_begin(call->runtime, &reader);
-    const roost_code *code = roost_lookup_method(&reader, call->domain, call->method);
-    const uintptr_t start = code ? roost_code_start(code) : 0;
+    const roost_status status = store_find_method(call->domain, call->method, &code);
+    *start = code ? roost_code_start(code) : 0;
     roost_read_end(&reader);
-    return start;
+    return status;
 }
 
 static roost_status load_method(roost_invocation *call, void *user, uintptr_t *target)
 {
     (void)user;
     const call_state *calls = calls_of(store_of(call->runtime));
-    roost_status status = ROOST_OK;
-    *target = current_code(call);
+    roost_status status = find_current_code(call, target);
     if (*target == 0 && calls->load) {
         status = calls->load(call, calls->user, target);
-        *target = status == ROOST_OK && *target == 0 ? current_code(call) : *target;
+        status = status == ROOST_OK && *target == 0 ? find_current_code(call, target) : status;
     }
     if (status == ROOST_OK && *target == 0) {
         status = fail(ROOST_ERROR_MISSING, "it has no code");
@@ -138,6 +138,11 @@ roost_status roost_entry_for_method(roost_domain *domain, roost_method method,
                                        signature); /* pairs with the load in invocation_run */
     }
     return status;
+}
+
+bool stub_is_methods_entry(const stub *self)
+{
+    return self->role.handler == resolve && self->role.resolver == load_method;
 }
 
 void roost_entry_destroy(roost_entry *entry)

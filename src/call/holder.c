@@ -15,9 +15,8 @@ static chain_link **chain_of(code_store *store, const roost_code *record)
     if (!details) {
         return chain_bucket(&calls_of(store)->holders, (uintptr_t)record);
     }
-    return kind_is_own_stub(details->kind)
-               ? &stub_of(record)->followers
-               : &details->unit->details[details - details->unit->details].holders;
+    return kind_is_own_stub(details->kind) ? &stub_of(record)->followers
+                                           : &((code_details *)(uintptr_t)details)->holders;
 }
 
 holder *holder_first(code_store *store, const roost_code *record)

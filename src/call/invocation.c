@@ -56,7 +56,7 @@ roost_status invocation_ask(invocation *call, roost_resolver resolver, void *use
             return status;
         }
         *target = 0;
-        if (answer.serial == last.serial) {
+        if (answer.serial == last.serial && answer.address == last.address) {
             return roost_fail(ROOST_ERROR_STALE,
                               "a resolver keeps answering with the retired code at %#zx",
                               (size_t)answer.address);

@@ -2,51 +2,114 @@
 #include "call/dispatcher.h"
 #include "call/site.h"
 
-size_t dispatch_emit_words(emitter *out, const roost_dispatcher *dispatcher, bool of_table,
-                           int32_t *offset)
+uintptr_t dispatcher_address(const roost_dispatcher *dispatcher, dispatcher_part part)
 {
-    const roost_dispatcher_options *layout = &dispatcher->options;
-    const int32_t start = of_table ? layout->table_offset : layout->slots_offset;
+    const uintptr_t parts[DISPATCHER_PART_COUNT] = {
+        dispatcher->cache_stub->cell.address, (uintptr_t)&dispatcher->interfaces.end,
+        (uintptr_t)&dispatcher->interface_stub->cell.address, dispatcher->options.type_base};
+    return parts[part];
+}
+
+roost_target dispatcher_target(roost_builder *builder, const roost_dispatcher *dispatcher,
+                               dispatcher_part part)
+{
+    if (builder_is_open(builder)) {
+        builder_had_memory(builder, word_set_add(&builder->dispatchers, builder->allocator,
+                                                 (uintptr_t)dispatcher, &(uintptr_t){0}));
+    }
+    return roost_to_address(dispatcher_address(dispatcher, part));
+}
+
+/* Returns where the receiver is read. */
+static size_t emit_type_offset(emitter *out, const roost_dispatcher *dispatcher)
+{
     asm_field(out, ARCH_SCRATCH, dispatcher->receiver, dispatcher->type_field);
     const size_t access = out->last_access;
-    asm_shift_left(out, ARCH_SCRATCH, layout->type_shift);
-    asm_add(out, ARCH_SCRATCH, layout->type_base);
-    if (!of_table && layout->slots_indirect) {
-        asm_load(out, ARCH_SCRATCH, ARCH_SCRATCH, start, sizeof(uintptr_t));
-    } else {
-        *offset += start;
-    }
+    asm_shift_left(out, ARCH_SCRATCH, dispatcher->options.type_shift);
     return access;
+}
+
+static int32_t slots_start(const roost_dispatcher *dispatcher)
+{
+    return dispatcher->options.slots_indirect ? 0 : dispatcher->options.slots_offset;
+}
+
+static void emit_way_to_slots(emitter *out, const roost_dispatcher *dispatcher)
+{
+    if (dispatcher->options.slots_indirect) {
+        asm_load(out, ARCH_SCRATCH, ARCH_SCRATCH, dispatcher->options.slots_offset,
+                 sizeof(uintptr_t));
+    }
+}
+
+int32_t dispatch_emit_slots(emitter *out, const roost_dispatcher *dispatcher)
+{
+    emit_type_offset(out, dispatcher);
+    asm_add(out, ARCH_SCRATCH, dispatcher->options.type_base);
+    emit_way_to_slots(out, dispatcher);
+    return slots_start(dispatcher);
+}
+
+/* An instruction of a portable call that reads an address from the unit's data. */
+typedef struct data_read {
+    site_shape shape; /* empty if there is none */
+    size_t start;
+    roost_target word;
+} data_read;
+
+static data_read emit_read(roost_builder *builder, emitter *out, site_shape shape,
+                           roost_target target)
+{
+    const data_read read = {shape, out->size, site_add_word(builder, target)};
+    memcpy(out->bytes + out->size, shape.bytes, shape.size);
+    out->size += shape.size;
+    return read;
 }
 
 static roost_position append_call(roost_builder *builder, const roost_dispatcher *dispatcher,
                                   emitter *out, bool of_table, uint32_t index, uint32_t flags)
 {
-    roost_position access = roost_builder_here(builder);
+    const roost_position start = roost_builder_here(builder);
     if (!site_accepts_flags(builder, flags)) {
-        return access;
+        return start;
     }
-    uint8_t bytes[SMALL_STUB_SIZE];
-    emitter words = {.bytes = bytes};
-    int32_t offset = (int32_t)(index * sizeof(uintptr_t));
-    access.offset += (uint32_t)dispatch_emit_words(&words, dispatcher, of_table, &offset);
+    const int32_t offset = (int32_t)(index * sizeof(uintptr_t)) +
+                           (of_table ? dispatcher->options.table_offset : slots_start(dispatcher));
+    data_read reads[2] = {0};
 
     /* A null receiver takes the interface stub's address for its word, and fails there. */
-    size_t is_null = 0;
-    if (flags & ROOST_SITE_NULLABLE) {
+    if ((flags & ROOST_SITE_NULLABLE) && builder->is_portable) {
+        reads[0] = emit_read(
+            builder, out, arch_load_site(ARCH_SCRATCH),
+            roost_target_plus(dispatcher_target(builder, dispatcher, DISPATCHER_NULL_WORD),
+                              -(int64_t)offset));
+    } else if (flags & ROOST_SITE_NULLABLE) {
         asm_constant(out, ARCH_SCRATCH,
-                     (uintptr_t)&dispatcher->interface_stub->cell.address - (uintptr_t)offset);
-        is_null = asm_if_zero(out, dispatcher->receiver);
+                     dispatcher_address(dispatcher, DISPATCHER_NULL_WORD) - (uintptr_t)offset);
     }
-    access.offset += (uint32_t)out->size;
-    memcpy(out->bytes + out->size, words.bytes, words.size);
-    out->size += words.size;
+    const size_t is_null = flags & ROOST_SITE_NULLABLE ? asm_if_zero(out, dispatcher->receiver) : 0;
+    const size_t access = emit_type_offset(out, dispatcher);
+    if (dispatcher->options.type_base != 0 && builder->is_portable) {
+        reads[1] = emit_read(builder, out, arch_add_site(),
+                             dispatcher_target(builder, dispatcher, DISPATCHER_TYPE_BASE));
+    } else {
+        asm_add(out, ARCH_SCRATCH, dispatcher->options.type_base);
+    }
+    if (!of_table) {
+        emit_way_to_slots(out, dispatcher);
+    }
     if (is_null != 0) {
         asm_arrival(out, is_null);
     }
     (flags & ROOST_SITE_TAIL ? asm_jump_through : asm_call_through)(out, ARCH_SCRATCH, offset);
+
     roost_builder_append(builder, out->bytes, out->size);
-    return access;
+    for (size_t i = 0; i < COUNT_OF(reads); i++) {
+        site_relocate(builder,
+                      (roost_position){start.section, start.offset + (uint32_t)reads[i].start},
+                      &reads[i].shape, reads[i].word);
+    }
+    return (roost_position){start.section, start.offset + (uint32_t)access};
 }
 
 roost_position roost_builder_virtual_call(roost_builder *builder,

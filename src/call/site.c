@@ -21,15 +21,21 @@ bool site_accepts_flags(roost_builder *builder, uint32_t flags)
     return unknown == 0;
 }
 
-void site_append(roost_builder *builder, const site_shape *shape, roost_target target)
+void site_relocate(roost_builder *builder, roost_position start, const site_shape *shape,
+                   roost_target target)
 {
-    const roost_position start = roost_builder_here(builder);
-    roost_builder_append(builder, shape->bytes, shape->size);
     for (size_t i = 0; i < shape->field_count; i++) {
         roost_builder_relocate(
             builder, (roost_position){start.section, start.offset + shape->fields[i].offset},
             shape->fields[i].field, target);
     }
+}
+
+void site_append(roost_builder *builder, const site_shape *shape, roost_target target)
+{
+    const roost_position start = roost_builder_here(builder);
+    roost_builder_append(builder, shape->bytes, shape->size);
+    site_relocate(builder, start, shape, target);
 }
 
 roost_label site_add_data(roost_builder *builder, const void *bytes, size_t size,
@@ -45,6 +51,25 @@ roost_label site_add_data(roost_builder *builder, const void *bytes, size_t size
     return label;
 }
 
+roost_target site_add_word(roost_builder *builder, roost_target target)
+{
+    roost_position position;
+    const roost_label word = site_add_data(builder, NULL, sizeof(uintptr_t), &position);
+    roost_builder_relocate(builder, position, ROOST_FIELD_ABSOLUTE64, target);
+    return roost_to_label(word);
+}
+
+void roost_builder_load(roost_builder *builder, uint16_t reg, roost_target target)
+{
+    if (reg >= ARCH_GENERAL_COUNT || reg == ARCH_STACK_POINTER) {
+        builder_fail(builder, roost_fail(ROOST_ERROR_ARGUMENT,
+                                         "an address cannot be loaded into register %u", reg));
+        return;
+    }
+    const site_shape shape = arch_load_site(reg);
+    site_append(builder, &shape, site_add_word(builder, target));
+}
+
 static bool can_patch(const code_store *store)
 {
     return page_scheme_is_dual(store->heap.scheme);
@@ -56,12 +81,10 @@ void roost_builder_call(roost_builder *builder, const roost_entry *entry, uint32
         return;
     }
     const bool is_tail = flags & ROOST_SITE_TAIL;
-    if ((flags & ROOST_SITE_CELL) || !can_patch(store_of(builder->runtime))) {
-        roost_position position;
-        const roost_label cell = site_add_data(builder, NULL, sizeof(uintptr_t), &position);
+    if ((flags & ROOST_SITE_CELL) || builder->is_portable ||
+        !can_patch(store_of(builder->runtime))) {
         const site_shape shape = arch_cell_site(is_tail);
-        roost_builder_relocate(builder, position, ROOST_FIELD_ABSOLUTE64, roost_to_site(entry));
-        site_append(builder, &shape, roost_to_label(cell));
+        site_append(builder, &shape, site_add_word(builder, roost_to_site(entry)));
         return;
     }
     const site_shape shape = arch_direct_site(is_tail);
@@ -84,14 +107,14 @@ void roost_builder_call_address(roost_builder *builder, uintptr_t address, uint3
 
 static holder *sites_of(const code_unit *unit)
 {
-    return (holder *)unit_sites(unit);
+    return (holder *)unit->sites;
 }
 
 void sites_link(code_store *store, code_unit *unit)
 {
     holder *site = sites_of(unit);
     roost_relocation_iterator iterator;
-    roost_relocations_begin(unit->details[0].record, &iterator);
+    roost_relocations_begin(unit_record_at(unit, 0), &iterator);
     for (roost_relocation found; roost_relocations_next(&iterator, &found);) {
         if (found.target.kind == ROOST_TARGET_SITE) {
             *site = (holder){.place = found.place,

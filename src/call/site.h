@@ -10,12 +10,17 @@
 /* Whether all are known. If not, that is the builder's error. */
 bool site_accepts_flags(roost_builder *builder, uint32_t flags);
 
-/* Appends a shape, and has its fields filled. */
+/* Has the fields of a shape filled. The second appends it first. */
+void site_relocate(roost_builder *builder, roost_position start, const site_shape *shape,
+                   roost_target target);
 void site_append(roost_builder *builder, const site_shape *shape, roost_target target);
 
 /* Adds bytes to the data section, aligned to their size, and returns their label. */
 roost_label site_add_data(roost_builder *builder, const void *bytes, size_t size,
                           roost_position *position);
+
+/* Adds a word that holds a target to the data section, and gives that word as a target. */
+roost_target site_add_word(roost_builder *builder, roost_target target);
 
 /* The caller of the rest holds the lock. */
 

@@ -125,6 +125,9 @@ static inline code_store *stub_store(const stub *self)
     return stub_domain(self)->store;
 }
 
+/* Whether roost_entry_for_method gave it. */
+bool stub_is_methods_entry(const stub *self);
+
 /* The stub at an address that stub_obtain gave. */
 stub *stub_at(code_store *store, uintptr_t address);
 

@@ -117,7 +117,7 @@ roost_handler unit_handler(const code_unit *unit, const clause_table *table, uin
                            kind == ROOST_CLAUSE_FILTER
                                ? unit->block.code + clause_table_get(table, number, CLAUSE_FILTER)
                                : 0,
-                           type != 0 ? unit_embedded(unit)[unit->object_count + type - 1] : 0};
+                           type != 0 ? unit_embedded_at(unit, unit->object_count + type - 1) : 0};
 }
 
 bool roost_code_handler(const roost_code *code, uintptr_t pc, size_t depth, roost_handler *handler)

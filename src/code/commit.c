@@ -147,18 +147,12 @@ roost_status roost_builder_commit(roost_builder *builder, roost_domain *domain,
                     "the builder and the domain belong to different runtimes");
     }
     unit_layout layout;
-    builder->tables.size = 0;
     roost_status status = layout_plan(builder, &layout);
     if (status == ROOST_OK) {
-        status = layout_draft_records(builder, &layout);
+        status = layout_write_tables(builder, &layout);
     }
-    memset(builder->table_sizes, 0, sizeof builder->table_sizes);
-    builder->table_sizes[TABLE_FRAMES] = builder->tables.size;
-    if (status == ROOST_OK && builder->annotations.any) {
-        status = layout_write_annotations(builder, &layout);
-        if (status == ROOST_OK && builder_snapshot_count(builder) != 0) {
-            status = roost_deoptimiser(builder->runtime, &builder->deoptimiser);
-        }
+    if (status == ROOST_OK && layout_has_detours(&layout)) {
+        status = roost_deoptimiser(builder->runtime, &builder->deoptimiser);
     }
     if (status == ROOST_OK) {
         status = builder->reservation ? install_in_reservation(builder, domain, &layout)

@@ -1,4 +1,5 @@
 /* The tree of domains. A destroyed one stays in memory for as long as its records do. */
+#include "code/mapped.h"
 #include "code/reservation.h"
 #include "code/store.h"
 
@@ -22,6 +23,7 @@ void domain_init(roost_domain *domain, code_store *store, roost_domain *parent, 
     list_init(&domain->children);
     list_init(&domain->reservations);
     list_init(&domain->belongings);
+    list_init(&domain->images);
     slabs_init(&domain->slabs);
 }
 
@@ -57,17 +59,36 @@ roost_domain *domain_next(roost_domain *top, const roost_domain *previous)
     return next;
 }
 
-const roost_code *domain_next_record(roost_domain *top, const roost_code *previous)
+static const roost_code *next_installed(const roost_domain *domain, const roost_code *previous)
 {
     const record_slab *slab = previous ? slab_of(previous) : NULL;
-    const roost_domain *domain = slab ? slab->domain : domain_next(top, NULL);
     uint64_t rest = slab ? slab->live & ~low_bits(previous->slot + 1U) : 0;
-    while (rest == 0 && domain) {
-        slab = slabs_next(&domain->slabs, slab);
-        rest = slab ? slab->live : 0;
-        domain = slab ? domain : domain_next(top, domain);
+    while (rest == 0 && (slab = slabs_next(&domain->slabs, slab))) {
+        rest = slab->live;
     }
     return rest != 0 ? &slab->records[lowest_bit(rest)] : NULL;
+}
+
+static const roost_code *next_in_domain(const roost_domain *domain, const roost_code *previous)
+{
+    const mapped_image *image = previous ? record_image(previous) : NULL;
+    const roost_code *next =
+        image ? mapped_next_made(image, previous) : next_installed(domain, previous);
+    for (const list_link *link = image ? image->link.next : domain->images.next;
+         !next && link != &domain->images; link = link->next) {
+        next = mapped_next_made(CONTAINER_OF(link, mapped_image, link), NULL);
+    }
+    return next;
+}
+
+const roost_code *domain_next_record(roost_domain *top, const roost_code *previous)
+{
+    const roost_domain *domain = previous ? slab_of(previous)->domain : domain_next(top, NULL);
+    const roost_code *next = next_in_domain(domain, previous);
+    while (!next && (domain = domain_next(top, domain))) {
+        next = next_in_domain(domain, NULL);
+    }
+    return next;
 }
 
 static void remove_contents(roost_domain *domain)

@@ -1,7 +1,8 @@
 /* Listing an installed unit. */
 #include "builder/listing.h"
 #include "code/annotations.h"
-#include "code/store.h"
+#include "code/mapped.h"
+#include "code/unit.h"
 #include "meta/describe.h"
 
 #include <inttypes.h>
@@ -56,7 +57,8 @@ static void list_inlinings(listing *out, const code_unit *unit)
     const uint32_t count =
         inline_table_open(&table, unit_table_bytes(unit, TABLE_INLININGS)) ? table.rows : 0;
     for (roost_inlining number = 1; number <= count; number++) {
-        const inline_row row = inline_table_row(&table, number);
+        inline_row row = inline_table_row(&table, number);
+        row.cells[INLINE_MODULE] = unit_method(unit, inline_method(&row)).module;
         listing_inlining(out, number, &row, unit_pool(unit));
     }
 }
@@ -126,22 +128,31 @@ static void list_clauses(listing *out, const roost_code *code, const code_unit *
     }
 }
 
-/* Adds the name of the code at `address` to the last remark, if there is some. */
-static void name_target(listing *out, const code_store *store, uintptr_t address)
+static const char *name_of_code(const code_store *store, uintptr_t address)
 {
     const roost_code *target = store_find(store, address);
-    if (target && target->range.start == address && roost_code_name(target)[0] != '\0') {
-        listing_continue(out, " <");
-        listing_continue(out, roost_code_name(target));
-        listing_continue(out, ">");
+    return target && target->range.start == address ? roost_code_name(target) : NULL;
+}
+
+static const char *name_of_import(const mapped_image *image, uint32_t number, line *text)
+{
+    if (number >= VIEW_COUNT(import_row, &image->view, IMAGE_IMPORTS)) {
+        return NULL;
     }
+    const import_row *row = &VIEW_ROWS(import_row, &image->view, IMAGE_IMPORTS)[number];
+    if (row->kind != IMPORT_METHOD) {
+        return image_string(&image->view, row->name);
+    }
+    text->size = 0;
+    line_add(text, "method %" PRIu32 ":%#" PRIx32, mapped_module(image, row->module), row->number);
+    return text->text;
 }
 
 static void list_relocations(listing *out, const roost_code *code)
 {
-    roost_relocation_iterator iterator;
-    roost_relocations_begin(code, &iterator);
-    for (roost_relocation relocation; roost_relocations_next(&iterator, &relocation);) {
+    relocation_cursor cursor = relocations_of(record_unit(code));
+    uint32_t import;
+    for (roost_relocation relocation; relocations_next(&cursor, &relocation, &import);) {
         line text;
         text.size = 0;
         describe_relocation(&text, relocation.field, relocation.target, true);
@@ -149,8 +160,16 @@ static void list_relocations(listing *out, const roost_code *code)
             line_add(&text, " through the veneer at %#" PRIxPTR, relocation.veneer);
         }
         listing_remark(out, position_of(code, relocation.place), REMARK_RELOCATION, text.text);
-        name_target(out, slab_of(code)->domain->store,
-                    relocation.target.value + (uintptr_t)relocation.target.addend);
+        const char *name =
+            import != IMAGE_NONE
+                ? name_of_import(record_image(code), import, &text)
+                : name_of_code(slab_of(code)->domain->store,
+                               relocation.target.value + (uintptr_t)relocation.target.addend);
+        if (name && name[0] != '\0') {
+            listing_continue(out, " <");
+            listing_continue(out, name);
+            listing_continue(out, ">");
+        }
     }
 }
 
@@ -165,7 +184,7 @@ roost_status roost_code_dump(const roost_code *code, const roost_dump_options *o
     const code_unit *unit = record_unit(code);
     const roost_code *veneers = NULL;
     for (size_t i = 0; i < (unit ? unit->record_count : 1); i++) {
-        const roost_code *record = unit ? unit->details[i].record : code;
+        const roost_code *record = unit_record(code, i);
         if (record_kind(record) == ROOST_CODE_VENEER) {
             veneers = record;
         } else if (record_kind(record) != ROOST_CODE_DETOUR) {

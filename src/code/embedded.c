@@ -62,7 +62,7 @@ roost_status embedded_rewrite_objects(code_store *store, const code_unit *unit)
 {
     roost_status status = ROOST_OK;
     roost_relocation_iterator iterator;
-    roost_relocations_begin(unit->details[0].record, &iterator);
+    roost_relocations_begin(unit_record_at(unit, 0), &iterator);
     lock_acquire(&store->lock);
     for (roost_relocation relocation;
          status == ROOST_OK && roost_relocations_next(&iterator, &relocation);) {

@@ -83,8 +83,10 @@ static const roost_listener *next_listener(code_store *store, const roost_listen
 void listeners_note_retired(code_store *store, const roost_code *code)
 {
     if (next_listener(store, NULL)) {
+        if (slab_of(code)->marks[MARK_UNTOLD] == 0) {
+            list_append(&store->untold, &slab_of(code)->untold);
+        }
         record_set_mark(code, MARK_UNTOLD);
-        list_move(&store->untold, &slab_of(code)->untold);
     }
 }
 

@@ -1,5 +1,5 @@
 /* Read sections and lookups. */
-#include "code/store.h"
+#include "code/mapped.h"
 
 #include <roost/lookup.h>
 
@@ -36,7 +36,8 @@ void roost_read_end(roost_reader *reader)
 
 const roost_code *store_find(const code_store *store, uintptr_t address)
 {
-    return record_of(range_index_find(&store->index, address));
+    const indexed_range *range = range_index_find(&store->index, address);
+    return range ? record_of(range) : mapped_find(store, address);
 }
 
 const roost_code *store_find_handle(const code_store *store, roost_handle handle)
@@ -78,16 +79,50 @@ const roost_code *roost_lookup_handle(const roost_reader *reader, roost_handle h
     return store_find_handle(store_read_by(reader), handle);
 }
 
+/* Passes over the images from the serial `tried` on. The lock is held. */
+static const roost_code *best_in_domain(const roost_domain *domain, roost_method method,
+                                        uint64_t tried)
+{
+    const roost_code *code = method_table_get(&domain->methods, method);
+    for (const list_link *link = domain->images.previous; !code && link != &domain->images;
+         link = link->previous) {
+        const mapped_image *image = CONTAINER_OF(link, mapped_image, link);
+        code = image->serial < tried && image->is_usable ? mapped_method(image, method) : NULL;
+        code = code && !record_is(code, MARK_RETIRED) ? code : NULL;
+    }
+    return code;
+}
+
+roost_status store_find_method(const roost_domain *domain, roost_method method,
+                               const roost_code **code)
+{
+    code_store *store = domain->store;
+    roost_status status = ROOST_OK;
+    for (uint64_t tried = UINT64_MAX; domain;) {
+        lock_acquire(&store->lock);
+        while (domain && !(*code = best_in_domain(domain, method, tried))) {
+            domain = domain->parent;
+            tried = UINT64_MAX;
+        }
+        lock_release(&store->lock);
+        if (*code) {
+            status = record_image(*code) ? store->hooks->prepare(*code) : ROOST_OK;
+            if (status == ROOST_OK) {
+                break;
+            }
+            tried = record_serial(*code);
+        }
+    }
+    return status;
+}
+
 const roost_code *roost_lookup_method(const roost_reader *reader, const roost_domain *domain,
                                       roost_method method)
 {
-    code_store *store = store_read_by(reader);
     const roost_code *code = NULL;
-    lock_acquire(&store->lock);
-    for (; domain && domain->store == store && !code; domain = domain->parent) {
-        code = method_table_get(&domain->methods, method);
+    if (domain && domain->store == store_read_by(reader)) {
+        store_find_method(domain, method, &code);
     }
-    lock_release(&store->lock);
     return code;
 }
 
@@ -100,5 +135,7 @@ const roost_code *roost_lookup_next(const roost_reader *reader, const roost_code
     while (range && range->start < from) {
         range = range_index_first(index, range_end(range), ROOST_MAX_ADDRESS);
     }
-    return record_of(range);
+    const roost_code *mapped =
+        mapped_first(store_read_by(reader), from, range ? range->start : ROOST_MAX_ADDRESS);
+    return mapped ? mapped : record_of(range);
 }

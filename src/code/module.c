@@ -6,10 +6,19 @@ static size_t footprint(const char *name)
     return sizeof(module_record) + strlen(name) + 1;
 }
 
+static uint64_t hash_of_name(const char *name)
+{
+    return hash_bytes(HASH_SEED, (const uint8_t *)name, strlen(name));
+}
+
 static uint64_t hash_of(const char *name, const roost_module_id *id)
 {
-    const uint64_t hash = hash_bytes(HASH_SEED, id->bytes, sizeof id->bytes);
-    return hash_bytes(hash, (const uint8_t *)name, strlen(name));
+    return hash_bytes(hash_of_name(name), id->bytes, sizeof id->bytes);
+}
+
+bool module_name_is_known(const module_table *table, const char *name)
+{
+    return map_get(&table->names, hash_of_name(name)) != 0;
 }
 
 const module_record *module_find(const module_table *table, const char *name,
@@ -36,8 +45,16 @@ static roost_status intern(module_table *table, const roost_allocator *allocator
         return roost_fail(ROOST_ERROR_LIMIT, "a runtime is limited to %u modules",
                           ROOST_MAX_MODULES);
     }
+    const uint64_t name = hash_of_name(fresh->name);
+    const bool has_new_name = map_get(&table->names, name) == 0;
     if (!buffer_reserve(&table->modules, allocator, sizeof(uintptr_t)) ||
-        (!first && !map_add(&table->by_hash, allocator, hash, (uintptr_t)fresh))) {
+        (has_new_name && !map_add(&table->names, allocator, name, true))) {
+        return fail_memory();
+    }
+    if (!first && !map_add(&table->by_hash, allocator, hash, (uintptr_t)fresh)) {
+        if (has_new_name) {
+            map_remove(&table->names, name);
+        }
         return fail_memory();
     }
     if (first) {
@@ -108,4 +125,5 @@ void modules_destroy(module_table *table, const roost_allocator *allocator)
     }
     buffer_release(&table->modules, allocator);
     map_release(&table->by_hash, allocator);
+    map_release(&table->names, allocator);
 }

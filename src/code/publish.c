@@ -25,6 +25,9 @@ static roost_status check_addresses(code_store *store, const publication *publis
         !published->bytes || store->registered != 0
             ? range_index_obstacle(&store->index, block->code, block->code + block->code_size)
             : NULL;
+    if (!other && !published->bytes) {
+        other = range_index_first(&store->images, block->code, block->code + block->code_size);
+    }
     if (other) {
         return roost_fail(ROOST_ERROR_OVERLAP, "the %u bytes at %#zx overlap the code at %#zx",
                           block->code_size, (size_t)block->code, (size_t)other->start);
@@ -89,7 +92,8 @@ static inline roost_code *make_record(const publication *published, size_t index
                            .slot = slot & (SLAB_SLOTS - 1),
                            .registered = !published->bytes};
     record_annex_of(record)->user = draft->described.user;
-    record_annex_of(record)->details = published->unit ? &published->unit->details[index] : NULL;
+    record_annex_of(record)->details =
+        published->unit ? &unit_details(published->unit)[index] : NULL;
     return record;
 }
 
@@ -121,15 +125,15 @@ static void link_records(code_store *store, publication *published)
     unit->block = published->block;
     /* A reader can go from any record to the others, so all are made before one is linked. */
     for (size_t i = 0; i < unit->record_count; i++) {
-        unit->details[i].record = make_record(published, i);
+        unit_details(unit)[i].record = make_record(published, i);
     }
     for (size_t i = 0; i < unit->record_count; i++) {
-        link_record(store, published, &published->drafts[i], unit->details[i].record);
+        link_record(store, published, &published->drafts[i], unit_details(unit)[i].record);
     }
     if (!unit->embeds_exception) {
         embedded_add(store, unit);
     }
-    published->first = unit->details[0].record;
+    published->first = unit_details(unit)[0].record;
 }
 
 static void count_commit(counter_set *counters, const publication *published)

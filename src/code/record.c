@@ -49,9 +49,8 @@ roost_handle roost_code_handle(const roost_code *code)
 
 const roost_code *roost_code_function(const roost_code *code)
 {
-    return record_kind(code) == ROOST_CODE_COLD
-               ? record_details(code)->unit->details[record_details(code)->function].record
-               : code;
+    return record_kind(code) == ROOST_CODE_COLD ? unit_record(code, record_details(code)->function)
+                                                : code;
 }
 
 const void *roost_code_attachment(const roost_code *code, uint32_t type, size_t *size)

@@ -5,7 +5,9 @@
  * rest of its unit:
  *
  *     code_unit | details of each record | embedded values | pool | each unit_table | dependencies
- * | sites */
+ * | sites
+ *
+ * An image's have those parts in other places: see mapped.h. */
 #ifndef ROOST_CODE_RECORD_H
 #define ROOST_CODE_RECORD_H
 
@@ -17,6 +19,7 @@
 #include <roost/code.h>
 
 typedef struct code_unit code_unit;
+typedef struct mapped_image mapped_image;
 
 typedef struct code_details {
     code_unit *unit;
@@ -33,6 +36,10 @@ struct code_unit {
     size_t footprint;
     heap_block block;               /* for a registered range, that range */
     roost_reservation *reservation; /* where the block lies, if not directly in the heap */
+    const mapped_image *image;      /* or in an image */
+    const uint8_t *pool;
+    _Atomic(uintptr_t *) embedded; /* in an image, NULL until the unit is being prepared */
+    uintptr_t sites;
     uint32_t record_count;
     uint32_t unreclaimed; /* how many of the records */
     uint32_t section_offsets[ROOST_SECTION_DATA];
@@ -47,7 +54,6 @@ struct code_unit {
     bool has_stale_objects;                 /* its fields are behind its table */
     bool embeds_exception; /* its one object is an exception, in the form that those have */
     list_link embedding;   /* see embedded.h */
-    code_details details[];
 };
 
 #define RECORD_SLOT_BITS 6
@@ -56,7 +62,7 @@ struct roost_code {
     indexed_range range; /* its stamp is the low half of the handle's serial */
     unsigned module : 24;
     unsigned slot : RECORD_SLOT_BITS; /* in its slab */
-    unsigned registered : 1;          /* the memory is the client's */
+    unsigned registered : 1;          /* the memory is the client's, or an image's */
     uint32_t token;
 };
 
@@ -83,6 +89,29 @@ static inline code_unit *record_unit(const roost_code *record)
     return record_details(record) ? record_details(record)->unit : NULL;
 }
 
+/* What the functions below do for a unit in an image. */
+const roost_code *mapped_unit_record(const code_unit *unit, size_t index);
+bool mapped_table_is_sound(const code_unit *unit, unit_table table);
+roost_module mapped_unit_module(const code_unit *unit, uint32_t number);
+uintptr_t mapped_unit_embedded(const code_unit *unit, size_t index);
+
+static inline const mapped_image *record_image(const roost_code *record)
+{
+    return record_details(record) ? record_details(record)->unit->image : NULL;
+}
+
+/* The unit is not in an image. */
+static inline code_details *unit_details(const code_unit *unit)
+{
+    return (code_details *)(uintptr_t)(unit + 1);
+}
+
+static inline const roost_code *unit_record_at(const code_unit *unit, size_t index)
+{
+    return UNLIKELY(unit->image) ? mapped_unit_record(unit, index)
+                                 : unit_details(unit)[index].record;
+}
+
 /* The records of the unit that `record` is in. */
 static inline size_t unit_record_count(const roost_code *record)
 {
@@ -91,7 +120,7 @@ static inline size_t unit_record_count(const roost_code *record)
 
 static inline const roost_code *unit_record(const roost_code *record, size_t index)
 {
-    return record_details(record) ? record_unit(record)->details[index].record : record;
+    return record_details(record) ? unit_record_at(record_unit(record), index) : record;
 }
 
 static inline roost_code *record_of(const indexed_range *range)
@@ -132,47 +161,59 @@ static inline heap_block record_block(const roost_code *record)
 
 /* The parts of a unit's block. */
 
-static inline const uintptr_t *unit_embedded(const code_unit *unit)
+/* The objects, which collections change, and then the metadata. */
+static inline uintptr_t *unit_embedded(const code_unit *unit)
 {
-    return (const uintptr_t *)(const void *)(unit->details + unit->record_count);
+    /* Pairs with the store in image/prepare.c. */
+    return atomic_load_explicit(&unit->embedded, memory_order_acquire);
 }
 
-/* Collections change these. */
-static inline uintptr_t *unit_objects(code_unit *unit)
+static inline uintptr_t unit_embedded_at(const code_unit *unit, size_t index)
 {
-    return (uintptr_t *)(void *)(unit->details + unit->record_count);
+    const uintptr_t *values = unit_embedded(unit);
+    return values ? values[index] : mapped_unit_embedded(unit, index);
 }
 
 static inline byte_span unit_pool(const code_unit *unit)
 {
-    const uintptr_t *end = unit_embedded(unit) + unit->object_count + unit->metadata_count;
-    return (byte_span){(const uint8_t *)end, unit->pool_size};
+    return (byte_span){unit->pool, unit->pool_size};
 }
 
+static inline byte_span unit_table_unchecked(const code_unit *unit, unit_table table)
+{
+    return (byte_span){unit->pool + unit->pool_size + unit->table_starts[table],
+                       unit->table_starts[table + 1] - unit->table_starts[table]};
+}
+
+/* An image's table is checked when it is first read, and is empty if it is damaged. */
 static inline byte_span unit_table_bytes(const code_unit *unit, unit_table table)
 {
-    return (byte_span){unit_pool(unit).bytes + unit->pool_size + unit->table_starts[table],
-                       unit->table_starts[table + 1] - unit->table_starts[table]};
+    const byte_span bytes = unit_table_unchecked(unit, table);
+    return UNLIKELY(unit->image) && !mapped_table_is_sound(unit, table)
+               ? (byte_span){bytes.bytes, 0}
+               : bytes;
+}
+
+/* The method that a row of one of its tables names. */
+static inline roost_method unit_method(const code_unit *unit, roost_method method)
+{
+    return (roost_method){unit->image ? mapped_unit_module(unit, method.module) : method.module,
+                          method.token};
 }
 
 /* Room for what call/ knows of each declared site, and life/ of each assumption. */
 #define UNIT_SITE_SIZE 56
 #define UNIT_DEPENDENCY_SIZE 24
 
-static inline uintptr_t unit_sites(const code_unit *unit)
-{
-    return (uintptr_t)unit + unit->footprint - (size_t)unit->site_count * UNIT_SITE_SIZE;
-}
-
 static inline uintptr_t unit_dependencies(const code_unit *unit)
 {
-    return unit_sites(unit) - (size_t)unit->dependency_count * UNIT_DEPENDENCY_SIZE;
+    return unit->sites - (size_t)unit->dependency_count * UNIT_DEPENDENCY_SIZE;
 }
 
 /* The frame tables from this record's on. It has one. */
 static inline byte_span details_frame(const code_details *details)
 {
-    const byte_span frames = unit_table_bytes(details->unit, TABLE_FRAMES);
+    const byte_span frames = unit_table_unchecked(details->unit, TABLE_FRAMES);
     return (byte_span){frames.bytes + details->frame - 1, frames.size - (details->frame - 1)};
 }
 

@@ -122,6 +122,8 @@ roost_status roost_code_free(roost_runtime *runtime, roost_handle handle)
         status = fail(ROOST_ERROR_ARGUMENT,
                       "a stub of Roost's is freed with its domain, or by "
                       "roost_entry_destroy, roost_closure_destroy or roost_code_retire");
+    } else if (record_image(record)) {
+        status = fail(ROOST_ERROR_ARGUMENT, "the code of an image is freed with the image");
     } else {
         store_remove_unit(store, record);
         store_reclaim(store);

@@ -24,7 +24,8 @@ static roost_status check_part(size_t size, size_t alignment)
     return ROOST_OK;
 }
 
-static roost_status read_request(const roost_reservation_options *options, heap_request *request)
+roost_status reservation_read_options(const roost_reservation_options *options,
+                                      heap_request *request)
 {
     roost_reservation_options given;
     roost_status status = OPTIONS_READ(roost_reservation_options, &given, options);
@@ -58,7 +59,7 @@ roost_status roost_reserve(roost_domain *domain, const roost_reservation_options
 {
     code_store *store = domain->store;
     heap_request request;
-    roost_status status = read_request(options, &request);
+    roost_status status = reservation_read_options(options, &request);
     if (status != ROOST_OK) {
         return status;
     }

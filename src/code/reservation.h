@@ -15,6 +15,9 @@ struct roost_reservation {
     uint64_t occupied[]; /* also by units that await reclaiming */
 };
 
+roost_status reservation_read_options(const roost_reservation_options *options,
+                                      heap_request *request);
+
 /* Whether a unit may be committed to `domain` at `address`, if nothing is there. Needs no lock. */
 roost_status reservation_check_fit(const roost_reservation *reservation, const roost_domain *domain,
                                    uintptr_t address, const unit_layout *layout);

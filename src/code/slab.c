@@ -49,7 +49,6 @@ bool slabs_make_room(slab_set *slabs, const roost_allocator *allocator, roost_do
         }
         memset(slab, 0, offsetof(record_slab, records));
         slab->domain = domain;
-        list_init(&slab->untold);
         slab->free = UINT64_MAX;
         slab->era = serial >> 32;
         list_append(&slabs->open, &slab->link);
@@ -74,7 +73,9 @@ void slabs_give_back(slab_set *slabs, const roost_allocator *allocator, record_s
 
 bool unit_mark(const roost_code *record, record_mark mark)
 {
-    if (record_is(record, mark)) {
+    /* An image's units are never freed by themselves, so it matters not what holds them. */
+    if (record_is(record, mark) ||
+        (record_image(record) && (mark == MARK_EXPOSED || mark == MARK_REACHED))) {
         return false;
     }
     for (size_t i = 0; i < unit_record_count(record); i++) {

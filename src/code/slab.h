@@ -67,10 +67,10 @@ static inline void record_set_mark(const roost_code *record, record_mark mark)
 static inline void record_clear_untold(const roost_code *record)
 {
     record_slab *slab = slab_of(record);
-    slab->marks[MARK_UNTOLD] &= ~(UINT64_C(1) << record->slot);
-    if (slab->marks[MARK_UNTOLD] == 0) {
+    if (slab->marks[MARK_UNTOLD] == UINT64_C(1) << record->slot) {
         list_remove(&slab->untold);
     }
+    slab->marks[MARK_UNTOLD] &= ~(UINT64_C(1) << record->slot);
 }
 
 /* Marks every record of its unit. Returns false if they were marked already. */

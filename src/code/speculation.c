@@ -17,7 +17,7 @@ static void identify(roost_source_frame *frame)
     if (frame->origin.inlining != 0 &&
         inline_table_open(&table, unit_table_bytes(unit, TABLE_INLININGS))) {
         const inline_row row = inline_table_row(&table, frame->origin.inlining);
-        frame->method = inline_method(&row);
+        frame->method = unit_method(unit, inline_method(&row));
         frame->name = (const char *)unit_pool(unit).bytes + row.cells[INLINE_NAME];
     } else {
         frame->method = record_method(frame->code);
@@ -65,8 +65,9 @@ bool roost_code_snapshot(const roost_code *code, uintptr_t return_address, size_
     }
     const size_t row = bit_table_get(&table.points, point, POINT_FIRST) + depth;
     *frame = (roost_snapshot_frame){
-        {bit_table_get(&table.frames, row, SNAPSHOT_MODULE),
-         bit_table_get(&table.frames, row, SNAPSHOT_TOKEN)},
+        unit_method(record_unit(code),
+                    (roost_method){bit_table_get(&table.frames, row, SNAPSHOT_MODULE),
+                                   bit_table_get(&table.frames, row, SNAPSHOT_TOKEN)}),
         bit_table_get(&table.frames, row, SNAPSHOT_POSITION),
         bit_table_get(&table.frames, row, SNAPSHOT_COUNT),
         NULL,

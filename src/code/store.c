@@ -28,6 +28,7 @@ void store_destroy(code_store *store)
     slabs_destroy(&store->root.slabs, allocator);
     modules_destroy(&store->modules, allocator);
     range_index_destroy(&store->index, allocator);
+    range_index_destroy(&store->images, allocator);
     heap_destroy(&store->heap);
     lock_release(&store->lock);
     lock_destroy(&store->lock);

@@ -43,7 +43,7 @@ typedef struct belonging {
 
 typedef struct publication publication;
 
-/* What call/ and life/ must hear of. These run under the lock. */
+/* What call/, life/ and image/ must hear of. These run under the lock. */
 typedef struct store_hooks {
     /* A builder's unit is about to be published, unless this refuses; and it has been. The lock is
      * not dropped in between. */
@@ -55,6 +55,8 @@ typedef struct store_hooks {
     void (*remove)(code_store *store, const roost_code *record);
     /* Returns false while some site may still lead to removed code. */
     bool (*settle)(code_store *store);
+    /* Makes a record of an image fit to be called. This one runs without the lock. */
+    roost_status (*prepare)(const roost_code *record);
 } store_hooks;
 
 struct roost_domain {
@@ -65,6 +67,7 @@ struct roost_domain {
     list_link children;
     list_link reservations;
     list_link belongings;
+    list_link images;
     slab_set slabs;
     method_table methods;
     leftover removal;
@@ -85,6 +88,7 @@ typedef struct module_record {
 typedef struct module_table {
     buffer modules; /* pointers, by number less one */
     map by_hash;    /* to the first of a chain */
+    map names;      /* the hashes of their names */
 } module_table;
 
 /* A roost_runtime begins with this. */
@@ -108,6 +112,7 @@ struct code_store {
     uint64_t serial;    /* of the last unit */
     size_t registered;  /* ranges of the client's in the index */
     size_t unpublished; /* bytes of heap that no live record owns directly */
+    range_index images; /* their texts: see mapped.h */
 };
 
 static inline code_store *store_of(roost_runtime *runtime)
@@ -155,6 +160,11 @@ struct publication {
 /* If this succeeds, the store owns the block and the unit. */
 roost_status store_publish(publication *published);
 
+/* As roost_lookup_method, inside a read section. If there is no code, the status says why an
+ * image's could not be prepared. */
+roost_status store_find_method(const roost_domain *domain, roost_method method,
+                               const roost_code **code);
+
 roost_status store_verify(code_store *store);
 
 /* The caller of these holds the lock. */
@@ -199,7 +209,8 @@ static inline bool store_has_removed(const code_store *store)
  * NULL to start. */
 roost_domain *domain_next(roost_domain *top, const roost_domain *previous);
 
-/* The same for the live records of those domains. */
+/* The same for the live records of those domains, with those of their images that have been made.
+ */
 const roost_code *domain_next_record(roost_domain *top, const roost_code *previous);
 
 void domain_init(roost_domain *domain, code_store *store, roost_domain *parent, const char *name);
@@ -225,6 +236,8 @@ static inline const module_record *module_at(const module_table *table, roost_mo
 
 const module_record *module_find(const module_table *table, const char *name,
                                  const roost_module_id *id);
+
+bool module_name_is_known(const module_table *table, const char *name);
 
 void modules_destroy(module_table *table, const roost_allocator *allocator);
 

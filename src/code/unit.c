@@ -2,7 +2,7 @@
 #include "code/unit.h"
 
 #include "base/bit_table.h"
-#include "meta/relocation_stream.h"
+#include "code/mapped.h"
 
 #include <assert.h>
 
@@ -43,17 +43,21 @@ code_unit *unit_create(const roost_allocator *allocator, heap_block block,
                         .dependency_count = (uint32_t)contents->dependency_count};
     for (size_t i = 0; i < contents->draft_count; i++) {
         const record_draft *draft = &contents->drafts[i];
-        unit->details[i] = (code_details){unit,
-                                          NULL,
-                                          NULL,
-                                          draft->described.name,
-                                          draft->described.attachments,
-                                          draft->frame,
-                                          draft->function,
-                                          draft->described.kind};
+        unit_details(unit)[i] = (code_details){unit,
+                                               NULL,
+                                               NULL,
+                                               draft->described.name,
+                                               draft->described.attachments,
+                                               draft->frame,
+                                               draft->function,
+                                               draft->described.kind};
     }
-    uint8_t *at = (uint8_t *)(unit->details + unit->record_count);
-    at = put(put(put(at, contents->objects), contents->metadata), pool);
+    uintptr_t *embedded = (uintptr_t *)(void *)(unit_details(unit) + unit->record_count);
+    uint8_t *at = put(put((uint8_t *)embedded, contents->objects), contents->metadata);
+    atomic_init(&unit->embedded, embedded);
+    unit->pool = at;
+    unit->sites = (uintptr_t)unit + footprint - contents->site_count * UNIT_SITE_SIZE;
+    at = put(at, pool);
     for (size_t i = 0; i < TABLE_COUNT; i++) {
         at = put(at, contents->tables[i]);
         unit->table_starts[i + 1] = unit->table_starts[i] + (uint32_t)contents->tables[i].size;
@@ -87,34 +91,51 @@ roost_extent roost_unit_section(const roost_code *code, roost_section section)
 
 const uintptr_t *roost_unit_objects(const roost_code *code, size_t *count)
 {
-    *count = record_details(code) ? record_details(code)->unit->object_count : 0;
-    return *count != 0 ? unit_embedded(record_details(code)->unit) : NULL;
+    const uintptr_t *values = record_unit(code) ? unit_embedded(record_unit(code)) : NULL;
+    *count = values ? record_unit(code)->object_count : 0;
+    return *count != 0 ? values : NULL;
 }
 
 const uintptr_t *roost_unit_metadata(const roost_code *code, size_t *count)
 {
-    *count = record_details(code) ? record_details(code)->unit->metadata_count : 0;
-    return *count != 0 ? unit_embedded(record_details(code)->unit) +
-                             record_details(code)->unit->object_count
-                       : NULL;
+    const uintptr_t *values = record_unit(code) ? unit_embedded(record_unit(code)) : NULL;
+    *count = values ? record_unit(code)->metadata_count : 0;
+    return *count != 0 ? values + record_unit(code)->object_count : NULL;
 }
-
-typedef struct relocation_cursor {
-    byte_span rest;
-    relocation_context context;
-    const uintptr_t *embedded;
-} relocation_cursor;
 
 static_assert(sizeof(relocation_cursor) <= sizeof(roost_relocation_iterator), "the cursor fits");
 
+relocation_cursor relocations_of(const code_unit *unit)
+{
+    return unit ? (relocation_cursor){unit_table_bytes(unit, TABLE_RELOCATIONS),
+                                      relocation_context_at(unit->block.code), unit}
+                : (relocation_cursor){0};
+}
+
+bool relocations_next(relocation_cursor *cursor, roost_relocation *relocation, uint32_t *import)
+{
+    if (cursor->rest.size == 0) {
+        return false;
+    }
+    const code_unit *unit = cursor->unit;
+    roost_target *target = &relocation->target;
+    byte_reader reader = reader_over(cursor->rest);
+    relocation_read(&reader, &cursor->context, relocation);
+    cursor->rest = (byte_span){reader.at, reader.left};
+    *import = IMAGE_NONE;
+    if (target_is_embedded(target->kind)) {
+        *import = unit->image ? mapped_unit_of(unit)->needs[target->value] : IMAGE_NONE;
+        target->value = unit_embedded_at(unit, target->value);
+    } else if (unit->image && target->kind != ROOST_TARGET_INTERNAL) {
+        *import = (uint32_t)(target->value - unit->block.code);
+        target->value = mapped_import_value(unit->image, *import);
+    }
+    return true;
+}
+
 void roost_relocations_begin(const roost_code *code, roost_relocation_iterator *iterator)
 {
-    relocation_cursor cursor = {0};
-    if (record_details(code)) {
-        const code_unit *unit = record_details(code)->unit;
-        cursor = (relocation_cursor){unit_table_bytes(unit, TABLE_RELOCATIONS),
-                                     relocation_context_at(unit->block.code), unit_embedded(unit)};
-    }
+    const relocation_cursor cursor = relocations_of(record_unit(code));
     memcpy(iterator, &cursor, sizeof cursor);
 }
 
@@ -122,15 +143,7 @@ bool roost_relocations_next(roost_relocation_iterator *iterator, roost_relocatio
 {
     relocation_cursor cursor;
     memcpy(&cursor, iterator, sizeof cursor);
-    if (cursor.rest.size == 0) {
-        return false;
-    }
-    byte_reader reader = reader_over(cursor.rest);
-    relocation_read(&reader, &cursor.context, relocation);
-    if (target_is_embedded(relocation->target.kind)) {
-        relocation->target.value = cursor.embedded[relocation->target.value];
-    }
-    cursor.rest = (byte_span){reader.at, reader.left};
+    const bool found = relocations_next(&cursor, relocation, &(uint32_t){0});
     memcpy(iterator, &cursor, sizeof cursor);
-    return true;
+    return found;
 }

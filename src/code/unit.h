@@ -4,6 +4,7 @@
 
 #include "builder/layout.h"
 #include "code/record.h"
+#include "meta/relocation_stream.h"
 
 typedef struct unit_contents {
     const record_draft *drafts;
@@ -20,6 +21,17 @@ typedef struct unit_contents {
  * instructions. The details are linked to their records when the unit is published. */
 code_unit *unit_create(const roost_allocator *allocator, heap_block block,
                        const unit_contents *contents);
+
+typedef struct relocation_cursor {
+    byte_span rest;
+    relocation_context context;
+    const code_unit *unit;
+} relocation_cursor;
+
+/* As the public iterator. The unit may be NULL. `*import` is the target's number in the unit's
+ * image, or IMAGE_NONE. */
+relocation_cursor relocations_of(const code_unit *unit);
+bool relocations_next(relocation_cursor *cursor, roost_relocation *relocation, uint32_t *import);
 
 /* NULL is ignored. */
 static inline void unit_destroy(code_unit *unit, const roost_allocator *allocator)

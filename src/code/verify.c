@@ -1,15 +1,8 @@
 /* Checking that the heap, the index, the records and their tables agree. */
-#include "arch/field.h"
 #include "code/reservation.h"
 #include "code/store.h"
-#include "meta/clause_table.h"
+#include "code/table_check.h"
 #include "meta/frame_table.h"
-#include "meta/inline_table.h"
-#include "meta/notes.h"
-#include "meta/origin_table.h"
-#include "meta/relocation_stream.h"
-#include "meta/safepoint_table.h"
-#include "meta/snapshot_table.h"
 
 /* What the domains' records add up to. */
 typedef struct totals {
@@ -19,77 +12,14 @@ typedef struct totals {
     size_t heap_bytes;
 } totals;
 
-static bool block_holds(heap_block block, uintptr_t start, size_t size)
-{
-    return (start >= block.code && start + size <= block.code + block.code_size) ||
-           (start >= block.data && start + size <= block.data + block.data_size);
-}
-
-/* Code changes only at sites, so each other field in it must still hold what its relocation says.
- */
-static bool field_is_intact(const code_unit *unit, const roost_relocation *relocation)
-{
-    const field_format *format = field_format_of(relocation->field);
-    uintptr_t target = relocation->target.value;
-    if (!block_holds(unit->block, relocation->place, format->size)) {
-        return false;
-    }
-    if (target_is_embedded(relocation->target.kind)) {
-        if (target >= (size_t)unit->object_count + unit->metadata_count) {
-            return false;
-        }
-        target = unit_embedded(unit)[target];
-    }
-    if (relocation->place - unit->block.data < unit->block.data_size ||
-        relocation->target.kind == ROOST_TARGET_SITE) {
-        return true;
-    }
-    target = relocation->veneer != 0 ? relocation->veneer
-                                     : target + (uintptr_t)relocation->target.addend;
-    uint8_t expected[sizeof(uint64_t)];
-    memcpy(expected, (const void *)relocation->place, format->size);
-    return field_encode(format, expected, relocation->place, target) &&
-           memcmp(expected, (const void *)relocation->place, format->size) == 0;
-}
-
-static const char *fault_in_unit(const code_unit *unit)
-{
-    const size_t size = unit->block.code_size;
-    uint32_t inlinings;
-    if (!inline_table_verify(unit_table_bytes(unit, TABLE_INLININGS), unit_pool(unit),
-                             &inlinings) ||
-        !snapshot_table_verify(unit_table_bytes(unit, TABLE_SNAPSHOTS), size)) {
-        return "has damaged inlined copies or snapshots";
-    }
-    if (!safepoint_table_verify(unit_table_bytes(unit, TABLE_SAFEPOINTS), size) ||
-        !origin_table_verify(unit_table_bytes(unit, TABLE_ORIGINS), size, unit_pool(unit),
-                             inlinings) ||
-        !clause_table_verify(unit_table_bytes(unit, TABLE_CLAUSES), size, unit->metadata_count)) {
-        return "has damaged safepoints, origins or clauses";
-    }
-    byte_reader reader = reader_over(unit_table_bytes(unit, TABLE_RELOCATIONS));
-    relocation_context context = relocation_context_at(unit->block.code);
-    while (reader.left != 0) {
-        roost_relocation relocation;
-        relocation_read(&reader, &context, &relocation);
-        if (reader.failed || !field_is_intact(unit, &relocation)) {
-            return "disagrees with its relocations";
-        }
-    }
-    reader = reader_over(unit_table_bytes(unit, TABLE_NOTES));
-    for (note found; note_read(&reader, &found);) {
-        reader.failed |= found.position.offset > unit->section_sizes[found.position.section];
-    }
-    return reader.failed ? "has damaged comments" : NULL;
-}
-
 static const char *fault_in_details(const roost_code *record)
 {
     const code_details *details = record_details(record);
     const code_unit *unit = details->unit;
     if (details->record != record || unit->unreclaimed != unit->record_count ||
         details->function >= unit->record_count ||
-        !block_holds(unit->block, record->range.start, record->range.size)) {
+        !extent_holds(unit->block.code, unit->block.code_size, record->range.start,
+                      record->range.size)) {
         return "is at odds with its unit";
     }
     if (!description_verify(unit_pool(unit), details->name, details->attachments)) {
@@ -99,7 +29,7 @@ static const char *fault_in_details(const roost_code *record)
                                 !frame_table_verify(details_frame(details), record->range.size))) {
         return "has damaged frame rules";
     }
-    return details == unit->details ? fault_in_unit(unit) : NULL;
+    return NULL;
 }
 
 static roost_status verify_record(const code_store *store, const roost_code *record, totals *sum)
@@ -117,9 +47,15 @@ static roost_status verify_record(const code_store *store, const roost_code *rec
                           fault);
     }
     const code_unit *unit = record_unit(record);
+    for (unit_table table = 0; unit && record == unit_record(record, 0) && table < TABLE_COUNT;
+         table++) {
+        if (!unit_table_is_sound(unit, table)) {
+            return roost_fail(ROOST_ERROR_CORRUPT, "the code at %#zx disagrees with its %s",
+                              (size_t)record->range.start, unit_table_name(table));
+        }
+    }
     const bool owns_block =
-        !record->registered &&
-        (!unit || (record_details(record) == unit->details && !unit->reservation));
+        !record->registered && (!unit || (record == unit_record(record, 0) && !unit->reservation));
     sum->records++;
     sum->functions += record_kind(record) == ROOST_CODE_FUNCTION;
     sum->registered += record->registered;

@@ -2,6 +2,7 @@
  * one hold of the lock, and so does an invalidation its work. Each therefore sees all of the other
  * or none. A unit has room for its own links, so invalidating needs no memory. */
 #include "builder/speculation.h"
+#include "code/mapped.h"
 #include "life/life.h"
 
 #include <assert.h>
@@ -24,7 +25,10 @@ struct roost_assumption {
     forecast latest;
     union {
         belonging ownership; /* of a client's */
-        chain_link link;     /* of a method's body */
+        struct {             /* of a method's body */
+            chain_link link;
+            roost_assumption *changed_before;
+        };
     };
 };
 
@@ -130,12 +134,6 @@ uint64_t roost_method_version(roost_runtime *runtime, roost_method method)
     return version;
 }
 
-static const builder_assumption *assumed_by(const roost_builder *builder, size_t index)
-{
-    return &BUFFER_ITEMS(builder_assumption,
-                         &builder->annotations.arrays[ANNOTATION_ASSUMPTIONS])[index];
-}
-
 static roost_status check(code_store *store, const builder_assumption *assumed)
 {
     const roost_method method = assumed->method;
@@ -160,18 +158,18 @@ static roost_status check(code_store *store, const builder_assumption *assumed)
     return obtain_body(store, method) ? ROOST_OK : fail_memory();
 }
 
-roost_status assumptions_check(code_store *store, const roost_builder *builder)
+roost_status assumptions_check(code_store *store, const builder_assumption *assumed, size_t count)
 {
     roost_status status = ROOST_OK;
-    for (size_t i = 0; i < builder_assumption_count(builder) && status == ROOST_OK; i++) {
-        status = check(store, assumed_by(builder, i));
+    for (size_t i = 0; i < count && status == ROOST_OK; i++) {
+        status = check(store, &assumed[i]);
     }
     return status;
 }
 
 static forecast forecast_of(const code_unit *unit, const dependency *link)
 {
-    const roost_code *record = unit->details[0].record;
+    const roost_code *record = unit_record_at(unit, 0);
     const method_table *methods = &slab_of(record)->domain->methods;
     return (forecast){(uintptr_t)unit,
                       (uintptr_t)record,
@@ -200,14 +198,13 @@ static void fetch_forecast(const forecast *ahead)
     fetch(ahead->current, sizeof(uintptr_t));
 }
 
-void dependencies_link(code_store *store, const roost_builder *builder, code_unit *unit)
+void dependencies_link(code_store *store, const builder_assumption *assumed, code_unit *unit)
 {
     dependency *links = (dependency *)unit_dependencies(unit);
-    for (size_t i = 0; i < unit->dependency_count; i++) {
-        const builder_assumption *assumed = assumed_by(builder, i);
+    for (size_t i = 0; i < unit->dependency_count; i++, assumed++) {
         roost_assumption *assumption =
             assumed->assumption ? assumed->assumption : body_of(store, assumed->method);
-        links[i].code = unit->details[0].record;
+        links[i].code = unit_record_at(unit, 0);
         list_append(&assumption->dependants, &links[i].link);
         assumption->latest = forecast_of(unit, &links[i]);
     }
@@ -226,8 +223,9 @@ static size_t invalidate(roost_assumption *assumption)
     fetch_forecast(&assumption->latest);
     atomic_fetch_add(&assumption->version, 1); /* pairs with roost_assumption_version */
     while (!list_is_empty(&assumption->dependants)) {
-        count += unit_invalidate(assumption->store,
-                                 CONTAINER_OF(assumption->dependants.next, dependency, link)->code);
+        dependency *first = CONTAINER_OF(assumption->dependants.next, dependency, link);
+        list_remove(&first->link);
+        count += unit_invalidate(assumption->store, first->code);
     }
     return count;
 }
@@ -242,6 +240,25 @@ size_t roost_assumption_invalidate(roost_assumption *assumption)
     return count;
 }
 
+/* An image's units are not linked to the methods that they assume: it has a table of them. */
+static size_t invalidate_in_image(code_store *store, const mapped_image *image, roost_method method)
+{
+    const roost_code *record = mapped_method(image, method);
+    size_t count = record && unit_invalidate(store, record);
+    for (size_t position = SIZE_MAX; (record = mapped_next_dependant(image, method, &position));) {
+        count += unit_invalidate(store, record);
+    }
+    return count;
+}
+
+void life_adopt_image(code_store *store, const mapped_image *image)
+{
+    for (const roost_assumption *body = life_of(store)->changed; body;
+         body = body->changed_before) {
+        invalidate_in_image(store, image, method_from_word(body->link.key));
+    }
+}
+
 size_t roost_method_invalidate(roost_runtime *runtime, roost_method method)
 {
     code_store *store = store_of(runtime);
@@ -252,11 +269,18 @@ size_t roost_method_invalidate(roost_runtime *runtime, roost_method method)
     while (!obtain_body(store, method) && lock_retry(&store->lock, ROOST_ERROR_MEMORY)) {
     }
     roost_assumption *body = body_of(store, method);
+    if (body && roost_assumption_version(body) == 0) {
+        body->changed_before = life_of(store)->changed;
+        life_of(store)->changed = body;
+    }
     size_t count = body ? invalidate(body) : 0;
     life_of(store)->blanket += !body;
     for (const roost_domain *domain = NULL; (domain = domain_next(&store->root, domain));) {
         const roost_code *current = method_table_get(&domain->methods, method);
         count += current && unit_invalidate(store, current);
+        LIST_FOR_EACH (link, &domain->images) {
+            count += invalidate_in_image(store, CONTAINER_OF(link, mapped_image, link), method);
+        }
     }
     life_unlock(store);
     return count;

@@ -187,17 +187,6 @@ roost_status roost_inliners_save(roost_runtime *runtime, const roost_module *mod
     return status;
 }
 
-static void print_module(FILE *stream, roost_module number, inliner_module module)
-{
-    fprintf(stream, "module %" PRIu32 " ", number);
-    for (size_t i = 0; i < sizeof module.id->bytes; i++) {
-        fprintf(stream, "%02x", module.id->bytes[i]);
-    }
-    fputs(" \"", stream);
-    print_escaped(stream, (const uint8_t *)module.name, strlen(module.name), true);
-    fputs("\"\n", stream);
-}
-
 roost_status roost_inliners_dump(const uint8_t *bytes, size_t size, FILE *stream)
 {
     inliner_table table;
@@ -206,7 +195,8 @@ roost_status roost_inliners_dump(const uint8_t *bytes, size_t size, FILE *stream
         return status;
     }
     for (roost_module number = 1; number <= table.modules.rows; number++) {
-        print_module(stream, number, inliner_table_module(&table, number));
+        const inliner_module module = inliner_table_module(&table, number);
+        print_module(stream, number, module.name, module.id);
     }
     inliner_cursor cursor = {.table = &table};
     while (inliner_cursor_next(&cursor)) {

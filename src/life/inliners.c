@@ -11,8 +11,7 @@
 
 typedef struct attachment {
     belonging owned;
-    list_link link;
-    inliner_table table;
+    attached_inliners saved;
 } attachment;
 
 static roost_status record(code_store *store, inliner_pair pair)
@@ -48,7 +47,7 @@ static void detach(code_store *store, belonging *self)
 {
     attachment *attached = CONTAINER_OF(self, attachment, owned);
     list_remove(&self->link);
-    list_remove(&attached->link);
+    list_remove(&attached->saved.link);
     release(&store->lock.allocator, attached, sizeof *attached);
 }
 
@@ -65,10 +64,10 @@ roost_status roost_inliners_attach(roost_domain *domain, const uint8_t *bytes, s
         return fail_memory();
     }
     attached->owned.dispose = detach;
-    attached->table = table;
+    attached->saved.table = table;
     lock_acquire(&store->lock);
     list_append(&domain->belongings, &attached->owned.link);
-    list_append(&inliners_of(store)->attached, &attached->link);
+    list_append(&inliners_of(store)->attached, &attached->saved.link);
     lock_release(&store->lock);
     return ROOST_OK;
 }
@@ -132,7 +131,7 @@ static roost_status search(inliner_query *query)
     }
     LIST_FOR_EACH (link, &own->attached) {
         const roost_status status =
-            search_table(query, &CONTAINER_OF(link, attachment, link)->table,
+            search_table(query, &CONTAINER_OF(link, attached_inliners, link)->table,
                          (inliner_module){home->name, &home->id});
         if (status != ROOST_OK) {
             return status;

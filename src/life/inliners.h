@@ -5,6 +5,7 @@
 
 #include "base/allocator.h"
 #include "base/list.h"
+#include "meta/inliner_table.h"
 
 #include <roost/method.h>
 
@@ -24,6 +25,11 @@ typedef struct inliner_map {
     unsigned bits;
     list_link attached;
 } inliner_map;
+
+typedef struct attached_inliners {
+    list_link link;
+    inliner_table table;
+} attached_inliners;
 
 void inliner_map_init(inliner_map *inliners);
 

@@ -59,7 +59,8 @@ roost_status life_admit(code_store *store, const publication *published)
         !inliner_map_reserve(inliners_of(store), &store->lock.allocator, inlinings)) {
         return fail_memory();
     }
-    return assumptions_check(store, builder);
+    return assumptions_check(store, builder_assumptions(builder),
+                             builder_assumption_count(builder));
 }
 
 void life_adopt(code_store *store, const publication *published)
@@ -88,5 +89,5 @@ void life_adopt(code_store *store, const publication *published)
     if (builder->reservation) {
         unit_mark(published->first, MARK_EXPOSED);
     }
-    dependencies_link(store, builder, published->unit);
+    dependencies_link(store, builder_assumptions(builder), published->unit);
 }

@@ -3,6 +3,7 @@
 #ifndef ROOST_LIFE_LIFE_H
 #define ROOST_LIFE_LIFE_H
 
+#include "builder/speculation.h"
 #include "call/holder.h"
 #include "life/inliners.h"
 
@@ -11,8 +12,9 @@
 
 typedef struct life_state {
     inliner_map inliners;
-    chain_table methods; /* the assumptions that are methods' bodies */
-    uint64_t blanket;    /* is added to every method's version */
+    chain_table methods;       /* the assumptions that are methods' bodies */
+    roost_assumption *changed; /* the last of those to leave version zero */
+    uint64_t blanket;          /* is added to every method's version */
     list_link pins;
     void (*deoptimise)(const roost_deoptimisation *frame, void *user);
 } life_state;
@@ -51,9 +53,12 @@ void life_destroy(life_state *life, const roost_allocator *allocator);
 roost_status life_admit(code_store *store, const publication *published);
 void life_adopt(code_store *store, const publication *published);
 
+/* Invalidates what a new image holds of methods that have changed. life_unlock must follow. */
+void life_adopt_image(code_store *store, const mapped_image *image);
+
 /* The parts of those that concern assumptions, and the rest of a dependant's life. */
-roost_status assumptions_check(code_store *store, const roost_builder *builder);
-void dependencies_link(code_store *store, const roost_builder *builder, code_unit *unit);
+roost_status assumptions_check(code_store *store, const builder_assumption *assumed, size_t count);
+void dependencies_link(code_store *store, const builder_assumption *assumed, code_unit *unit);
 void dependencies_unlink(code_unit *unit);
 void assumptions_destroy(chain_table *methods, const roost_allocator *allocator);
 

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define PROBES 1024
+#define SMALLEST_HUGE_PAGE (1 << 21)
 #define ANONYMOUS (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
 size_t page_size(void)
@@ -90,6 +91,19 @@ roost_status data_pages_map(uintptr_t start, size_t size)
     if (size != 0 && mprotect((void *)start, size, PROT_READ | PROT_WRITE) != 0) {
         return fail_system("map data pages");
     }
+    return ROOST_OK;
+}
+
+roost_status sparse_pages_map(size_t size, uintptr_t *start)
+{
+    void *mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) {
+        return fail_system("map data pages");
+    }
+    if (size >= SMALLEST_HUGE_PAGE) {
+        madvise(mapped, size, MADV_NOHUGEPAGE);
+    }
+    *start = (uintptr_t)mapped;
     return ROOST_OK;
 }
 

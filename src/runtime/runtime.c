@@ -1,6 +1,7 @@
 /* Creating and destroying a runtime, and carrying it across fork(). */
 #include "base/options.h"
 #include "call/site.h"
+#include "image/image.h"
 #include "life/life.h"
 #include "os/fork.h"
 
@@ -28,8 +29,8 @@ static void forget_record(code_store *store, const roost_code *record)
     calls_forget(store, record);
 }
 
-static const store_hooks hooks = {life_admit, life_adopt, sites_link, forget_record,
-                                  holders_settle};
+static const store_hooks hooks = {life_admit,    life_adopt,     sites_link,
+                                  forget_record, holders_settle, image_prepare};
 
 /* Holding the locks across the fork gives the child a runtime that nobody is halfway through. */
 static void follow_fork(fork_watcher *watcher, fork_stage stage)

@@ -25,12 +25,12 @@ static roost_status update_unit(code_store *store, code_unit *unit,
     char what[256] = "";
     if (collector->check) {
         snprintf(what, sizeof what, "the unit of '%.200s' at %#zx",
-                 roost_code_name(unit->details[0].record), (size_t)unit->block.code);
+                 roost_code_name(unit_record_at(unit, 0)), (size_t)unit->block.code);
     }
     if (unit->embeds_exception) {
-        return collector_update_exception(collector, unit_objects(unit), what);
+        return collector_update_exception(collector, unit_embedded(unit), what);
     }
-    const roost_status status = update_words(collector, unit_objects(unit), unit->object_count,
+    const roost_status status = update_words(collector, unit_embedded(unit), unit->object_count,
                                              what, &unit->has_stale_objects);
     const roost_status written =
         unit->has_stale_objects ? embedded_rewrite_objects(store, unit) : ROOST_OK;
@@ -74,7 +74,10 @@ void roost_visit_metadata(roost_runtime *runtime, roost_metadata_visitor visitor
     roost_read_begin(runtime, &reader);
     for (const code_unit *unit = NULL; (unit = embedded_next(store_of(runtime), unit));) {
         for (size_t i = 0; i < unit->metadata_count; i++) {
-            visitor(user, unit->details[0].record, unit_embedded(unit)[unit->object_count + i]);
+            const uintptr_t metadata = unit_embedded_at(unit, unit->object_count + i);
+            if (metadata != 0 || !unit->image) { /* an image's may be yet to be resolved */
+                visitor(user, unit_record_at(unit, 0), metadata);
+            }
         }
     }
     roost_read_end(&reader);

@@ -360,6 +360,7 @@ static roost_status reuse_the_cache(roost_invocation *call, void *user, uintptr_
     assert_reclaimed(watched);
     roost_builder *builder = draft(client.test, 0);
     roost_builder_select(builder, ROOST_SECTION_DATA);
+    roost_builder_align(builder, sizeof *cache);
     const roost_label data = label_here(builder);
     memset(roost_builder_reserve(builder, sizeof *cache), UINT8_MAX, sizeof *cache);
     roost_builder_advance(builder, sizeof *cache);

@@ -2,6 +2,8 @@
 #ifndef ROOST_ARCH_ARM64_MACHINE_H
 #define ROOST_ARCH_ARM64_MACHINE_H
 
+#define ARCH_MACHINE 183
+#define ARCH_LARGEST_PAGE 65536
 #define ARCH_TRAP_BYTE 0x00 /* four of them are udf #0 */
 #define ARCH_INSTRUCTION_UNIT 4
 #define ARCH_BRANCH_REACH ((size_t)1 << 27)

@@ -52,13 +52,32 @@ site_shape arch_direct_site(bool is_tail)
                      code, sizeof code);
 }
 
-site_shape arch_cell_site(bool is_tail)
+/* Its first two instructions load the word at the target. */
+static site_shape read_site(const uint32_t *code, size_t size)
 {
-    const uint32_t code[] = {adrp(X16), load(X16, X16), is_tail ? branch_to(X16) : call_to(X16)};
     return with_code(
         (site_shape){.field_count = 2,
                      .fields = {{0, ROOST_FIELD_ARM64_PAGE21}, {4, ROOST_FIELD_ARM64_LOW12_BY8}}},
-        code, sizeof code);
+        code, size);
+}
+
+site_shape arch_cell_site(bool is_tail)
+{
+    const uint32_t code[] = {adrp(X16), load(X16, X16), is_tail ? branch_to(X16) : call_to(X16)};
+    return read_site(code, sizeof code);
+}
+
+site_shape arch_load_site(unsigned reg)
+{
+    const uint32_t code[] = {adrp(reg), load(reg, reg)};
+    return read_site(code, sizeof code);
+}
+
+site_shape arch_add_site(void)
+{
+    const uint32_t code[] = {adrp(X17), load(X17, X17),
+                             compute(ARITHMETIC_ADD, ARCH_SCRATCH, ARCH_SCRATCH, X17)};
+    return read_site(code, sizeof code);
 }
 
 site_shape arch_cache_site(bool is_tail, unsigned reg)

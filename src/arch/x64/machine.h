@@ -2,6 +2,8 @@
 #ifndef ROOST_ARCH_X64_MACHINE_H
 #define ROOST_ARCH_X64_MACHINE_H
 
+#define ARCH_MACHINE 62
+#define ARCH_LARGEST_PAGE 4096
 #define ARCH_TRAP_BYTE 0xcc /* int3 */
 #define ARCH_INSTRUCTION_UNIT 1
 #define ARCH_BRANCH_REACH ((size_t)1 << 31)

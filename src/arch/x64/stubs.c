@@ -94,6 +94,26 @@ site_shape arch_cache_site(bool is_tail, unsigned reg)
     return shape;
 }
 
+static site_shape read_site(unsigned opcode, unsigned reg)
+{
+    site_shape shape = {.field_count = 1};
+    emitter out = {.bytes = shape.bytes};
+    on_relative(&out, true, opcode, coded(reg), 0);
+    shape.fields[0] = last_field(&out, ROOST_FIELD_X64_RIP32);
+    shape.size = out.size;
+    return shape;
+}
+
+site_shape arch_load_site(unsigned reg)
+{
+    return read_site(OP_LOAD, reg);
+}
+
+site_shape arch_add_site(void)
+{
+    return read_site(OP_ADD, ARCH_SCRATCH);
+}
+
 bool arch_cancel_call(uint8_t *word, size_t offset)
 {
     if (offset == 0 || word[offset - 1] != OP_CALL) {

@@ -1,0 +1,66 @@
+/* XXH64, by its specification. Both architectures are little-endian. */
+#include "base/checksum.h"
+
+#define PRIME1 UINT64_C(0x9e3779b185ebca87)
+#define PRIME2 UINT64_C(0xc2b2ae3d27d4eb4f)
+#define PRIME3 UINT64_C(0x165667b19e3779f9)
+#define PRIME4 UINT64_C(0x85ebca77c2b2ae63)
+#define PRIME5 UINT64_C(0x27d4eb2f165667c5)
+
+#define LANES 4
+#define WORD sizeof(uint64_t)
+
+static inline uint64_t rotate(uint64_t value, unsigned bits)
+{
+    return value << bits | value >> (64 - bits);
+}
+
+static inline uint64_t mix(uint64_t lane, uint64_t input)
+{
+    return rotate(lane + input * PRIME2, 31) * PRIME1;
+}
+
+static inline uint64_t take(byte_span *rest, size_t size)
+{
+    uint64_t value = 0;
+    memcpy(&value, rest->bytes, size);
+    rest->bytes += size;
+    rest->size -= size;
+    return value;
+}
+
+static uint64_t take_stripes(byte_span *rest, uint64_t seed)
+{
+    uint64_t lanes[LANES] = {seed + PRIME1 + PRIME2, seed + PRIME2, seed, seed - PRIME1};
+    while (rest->size >= LANES * WORD) {
+#pragma GCC unroll 4
+        for (size_t i = 0; i < LANES; i++) {
+            lanes[i] = mix(lanes[i], take(rest, WORD));
+        }
+    }
+    uint64_t hash =
+        rotate(lanes[0], 1) + rotate(lanes[1], 7) + rotate(lanes[2], 12) + rotate(lanes[3], 18);
+    for (size_t i = 0; i < LANES; i++) {
+        hash = (hash ^ mix(0, lanes[i])) * PRIME1 + PRIME4;
+    }
+    return hash;
+}
+
+uint64_t checksum(byte_span bytes, uint64_t seed)
+{
+    byte_span rest = bytes;
+    uint64_t hash =
+        (bytes.size >= LANES * WORD ? take_stripes(&rest, seed) : seed + PRIME5) + bytes.size;
+    while (rest.size >= WORD) {
+        hash = rotate(hash ^ mix(0, take(&rest, WORD)), 27) * PRIME1 + PRIME4;
+    }
+    if (rest.size >= sizeof(uint32_t)) {
+        hash = rotate(hash ^ take(&rest, sizeof(uint32_t)) * PRIME1, 23) * PRIME2 + PRIME3;
+    }
+    while (rest.size != 0) {
+        hash = rotate(hash ^ take(&rest, 1) * PRIME5, 11) * PRIME1;
+    }
+    hash = (hash ^ hash >> 33) * PRIME2;
+    hash = (hash ^ hash >> 29) * PRIME3;
+    return hash ^ hash >> 32;
+}

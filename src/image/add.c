@@ -1,0 +1,450 @@
+/* Making a piece of a builder's unit. Its fields stay unfilled until the image is laid out. */
+#include "arch/field.h"
+#include "base/sort.h"
+#include "builder/speculation.h"
+#include "call/dispatcher.h"
+#include "code/table_check.h"
+#include "image/piece.h"
+#include "meta/describe.h"
+#include "meta/inliner_table.h"
+#include "meta/relocation_stream.h"
+
+typedef struct unit_draft {
+    piece_draft piece;
+    roost_builder *builder;
+    unit_layout layout;
+    uintptr_t address; /* if it is placed */
+    map known[2];      /* from an address to its import plus one; the second is for calls */
+    map veneers;       /* from an import to its veneer's offset */
+} unit_draft;
+
+static bool is_well(const unit_draft *unit)
+{
+    return unit->piece.status == ROOST_OK;
+}
+
+static void remember(unit_draft *unit, map *known, uint64_t key, uintptr_t value)
+{
+    if (is_well(unit) && !map_add(known, unit->builder->allocator, key, value)) {
+        unit->piece.status = fail_memory();
+    }
+}
+
+static uint32_t add_reserved_address(unit_draft *unit, uintptr_t address)
+{
+    return draft_add_import(
+        &unit->piece,
+        (piece_import){.kind = IMPORT_ADDRESS,
+                       .number = (uint32_t)(address - unit->piece.writer->data.start)},
+        "", NULL);
+}
+
+static uint32_t add_import(unit_draft *unit, uintptr_t address, bool is_call)
+{
+    if (writer_reserves(unit->piece.writer, address)) {
+        return add_reserved_address(unit, address);
+    }
+    const word_set *dispatchers = &unit->builder->dispatchers;
+    for (size_t i = 0; !is_call && i < word_set_count(dispatchers); i++) {
+        const uintptr_t dispatcher = BUFFER_ITEMS(uintptr_t, &dispatchers->words)[i];
+        for (dispatcher_part part = 0; address != 0 && part < DISPATCHER_PART_COUNT; part++) {
+            if (dispatcher_address((const roost_dispatcher *)dispatcher, part) == address) {
+                return draft_name_import(&unit->piece, ROOST_IMPORT_DISPATCHER, dispatcher, part);
+            }
+        }
+    }
+    return draft_name_import(&unit->piece, is_call ? ROOST_IMPORT_CALL : ROOST_IMPORT_SYMBOL,
+                             address, 0);
+}
+
+static uint32_t import_of(unit_draft *unit, uintptr_t address, bool is_call)
+{
+    const uintptr_t known = map_get(&unit->known[is_call], address);
+    if (known != 0) {
+        return (uint32_t)known - 1;
+    }
+    const uint32_t import = add_import(unit, address, is_call);
+    remember(unit, &unit->known[is_call], address, (uintptr_t)import + 1);
+    return import;
+}
+
+static void add_veneer(unit_draft *unit, uint32_t offset, uint32_t import)
+{
+    if (draft_append(&unit->piece, PART_VENEERS, &(const piece_veneer){offset, import},
+                     sizeof(piece_veneer))) {
+        BUFFER_ITEMS(piece_import, &unit->piece.parts[PART_IMPORTS])[import].has_cell = true;
+    }
+}
+
+static uint32_t veneer_to(unit_draft *unit, uint32_t import)
+{
+    uint32_t offset = (uint32_t)map_get(&unit->veneers, import);
+    if (offset == 0) {
+        offset = unit->layout.veneer_offset + unit->layout.veneer_size;
+        unit->layout.veneer_size += ROOST_VENEER_SIZE;
+        add_veneer(unit, offset, import);
+        remember(unit, &unit->veneers, import, offset);
+    }
+    return offset;
+}
+
+static void refuse(unit_draft *unit, const builder_relocation *relocation, const char *cause)
+{
+    unit->piece.status = roost_fail(
+        ROOST_ERROR_UNSUPPORTED, "the %s field at offset %u of the %s section cannot be saved: %s",
+        field_format_of(relocation->field)->name, relocation->offset,
+        section_name(relocation->section), cause);
+}
+
+static void aim_inside(unit_draft *unit, const builder_relocation *relocation, fixup *made)
+{
+    const field_format *format = field_format_of(relocation->field);
+    const builder_label *label =
+        relocation->kind == ROOST_TARGET_INTERNAL ? label_of(unit->builder, relocation) : NULL;
+    if (label && !label->bound) {
+        unit->piece.status = fail_unbound(relocation);
+    } else if (format->anchor == ANCHOR_NONE && format->range != RANGE_PAGE_OFFSET &&
+               !(made->is_in_data && relocation->field == ROOST_FIELD_ABSOLUTE64)) {
+        refuse(
+            unit, relocation,
+            "an image lies at any address, so only an absolute64 field in the data can hold one");
+    } else if (label) {
+        made->base = label->section == ROOST_SECTION_DATA ? FROM_DATA : FROM_CODE;
+        made->value = label->offset +
+                      (made->base == FROM_CODE ? (int64_t)unit->layout.offsets[label->section] : 0);
+    } else {
+        made->base = FROM_RESERVED;
+        made->value = (int64_t)(relocation->value - unit->piece.writer->data.start);
+    }
+    made->kind = ROOST_TARGET_INTERNAL;
+}
+
+static void aim_outside(unit_draft *unit, const builder_relocation *relocation, fixup *made)
+{
+    const bool is_branch = !made->is_in_data && field_format_of(relocation->field)->branch &&
+                           !target_is_embedded(relocation->kind);
+    made->base = FROM_IMPORT;
+    if (is_branch) {
+        /* The addend is part of what is called, and text is never patched. */
+        made->value = import_of(unit, relocation->value + (uintptr_t)relocation->addend, true);
+        made->addend = 0;
+        made->veneer = veneer_to(unit, (uint32_t)made->value);
+        made->kind = made->kind == ROOST_TARGET_SITE ? ROOST_TARGET_ENTRY : made->kind;
+    } else if (!made->is_in_data || relocation->field != ROOST_FIELD_ABSOLUTE64) {
+        refuse(unit, relocation,
+               "code reaches what lies outside its image by a branch, or through an absolute64 "
+               "field in its data");
+    } else if (target_is_embedded(relocation->kind)) {
+        made->base = FROM_EMBEDDED;
+        made->value = (int64_t)(relocation->value + (relocation->kind == ROOST_TARGET_METADATA
+                                                         ? word_set_count(&unit->builder->objects)
+                                                         : 0));
+    } else {
+        made->value = import_of(unit, relocation->value, relocation->kind == ROOST_TARGET_SITE);
+        unit->piece.head.facts.row.site_count += relocation->kind == ROOST_TARGET_SITE;
+    }
+}
+
+static void add_fixup(unit_draft *unit, const builder_relocation *relocation)
+{
+    const bool is_in_data = relocation->section == ROOST_SECTION_DATA;
+    const field_format *format = field_format_of(relocation->field);
+    fixup made = {relocation->addend,
+                  0,
+                  relocation->offset + (is_in_data ? 0 : unit->layout.offsets[relocation->section]),
+                  is_in_data,
+                  relocation->field,
+                  relocation->kind,
+                  0,
+                  0};
+    const bool is_reserved = target_may_be_code(relocation->kind) &&
+                             writer_reserves(unit->piece.writer, relocation->value);
+    const bool is_far = is_reserved && format->branch && unit->address != 0 &&
+                        !field_reaches(format, unit->address + made.offset,
+                                       relocation->value + (uintptr_t)relocation->addend);
+    (relocation->kind == ROOST_TARGET_INTERNAL || (is_reserved && !is_far)
+         ? aim_inside
+         : aim_outside)(unit, relocation, &made);
+    draft_append(&unit->piece, PART_FIXUPS, &made, sizeof made);
+}
+
+static void add_need(unit_draft *unit, uint32_t import)
+{
+    draft_append(&unit->piece, PART_NEEDS, &import, sizeof import);
+}
+
+static void add_embedded(unit_draft *unit, const word_set *values, roost_import_kind kind)
+{
+    for (size_t i = 0; i < word_set_count(values); i++) {
+        const uintptr_t value = BUFFER_ITEMS(uintptr_t, &values->words)[i];
+        add_need(unit, kind == ROOST_IMPORT_METADATA && writer_reserves(unit->piece.writer, value)
+                           ? add_reserved_address(unit, value)
+                           : draft_name_import(&unit->piece, kind, value, 0));
+    }
+}
+
+static void add_assumption(unit_draft *unit, const builder_assumption *assumed)
+{
+    if (assumed->assumption && unit->address != 0) {
+        unit->piece.status =
+            fail(ROOST_ERROR_UNSUPPORTED, "a placed unit can assume only the bodies of methods");
+    } else if (assumed->assumption) {
+        add_need(unit, draft_name_import(&unit->piece, ROOST_IMPORT_ASSUMPTION,
+                                         (uintptr_t)assumed->assumption, 0));
+    } else if (assumed->version != 0) {
+        unit->piece.status = roost_fail(ROOST_ERROR_STALE,
+                                        "the unit depends on a changed body of the method %#x of "
+                                        "module %u, which its module's id does not stand for",
+                                        assumed->method.token, assumed->method.module);
+    } else {
+        const roost_method method = draft_method(&unit->piece, assumed->method);
+        draft_append(&unit->piece, PART_ASSUMED, &method, sizeof method);
+    }
+}
+
+static void add_references(unit_draft *unit)
+{
+    const roost_builder *builder = unit->builder;
+    for (size_t i = 0; i < BUFFER_COUNT(builder_relocation, &builder->relocations) && is_well(unit);
+         i++) {
+        add_fixup(unit, &BUFFER_ITEMS(builder_relocation, &builder->relocations)[i]);
+    }
+    add_embedded(unit, &builder->objects, ROOST_IMPORT_OBJECT);
+    add_embedded(unit, &builder->metadata, ROOST_IMPORT_METADATA);
+    for (size_t i = 0; i < builder_assumption_count(builder) && is_well(unit); i++) {
+        add_assumption(unit, &builder_assumptions(builder)[i]);
+    }
+    if (layout_has_detours(&unit->layout)) {
+        const uint32_t import =
+            draft_add_import(&unit->piece, (piece_import){.kind = IMPORT_DEOPTIMISER}, "", NULL);
+        add_need(unit, import);
+        add_veneer(unit, unit->layout.detour_offset, import);
+    }
+}
+
+static void add_records(unit_draft *unit)
+{
+    const record_draft *drafts = BUFFER_ITEMS(record_draft, &unit->builder->drafts);
+    const size_t count = BUFFER_COUNT(record_draft, &unit->builder->drafts);
+    buffer *scratch = &unit->builder->scratch;
+    scratch->size = 0;
+    uint64_t *order = (uint64_t *)(void *)buffer_reserve(scratch, unit->builder->allocator,
+                                                         count * sizeof *order);
+    if (!order) {
+        unit->piece.status = fail_memory();
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        order[i] = (uint64_t)drafts[i].offset << 32 | i;
+    }
+    sort_words(order, count);
+    for (size_t i = 0; i < count; i++) {
+        const record_draft *draft = &drafts[(uint32_t)order[i]];
+        const description *described = &draft->described;
+        const roost_method method = draft_method(&unit->piece, described->method);
+        const size_t function =
+            words_below(order, count, (uint64_t)drafts[draft->function].offset << 32);
+        const record_row row = {draft->offset,          draft->size,  0,
+                                method.module,          method.token, described->name,
+                                described->attachments, draft->frame, (uint32_t)function,
+                                described->kind};
+        draft_append(&unit->piece, PART_RECORDS, &row, sizeof row);
+    }
+    if (unit->layout.veneer_size != 0) {
+        const record_row row = {.start = unit->layout.veneer_offset,
+                                .size = unit->layout.veneer_size,
+                                .kind = ROOST_CODE_VENEER};
+        draft_append(&unit->piece, PART_RECORDS, &row, sizeof row);
+    }
+}
+
+/* Copies the next bit table of `reader`, with its modules in the piece's numbering. */
+static void add_renumbered(unit_draft *unit, byte_reader *reader, unsigned columns,
+                           unsigned module_column)
+{
+    const roost_allocator *allocator = unit->builder->allocator;
+    buffer *scratch = &unit->builder->scratch;
+    bit_table table;
+    bit_table_open(&table, reader, columns);
+    scratch->size = 0;
+    uint32_t *cells = (uint32_t *)(void *)buffer_reserve(
+        scratch, allocator, (size_t)table.rows * columns * sizeof *cells);
+    for (size_t i = 0; cells && i < (size_t)table.rows * columns; i++) {
+        const uint32_t cell = bit_table_get(&table, i / columns, (unsigned)(i % columns));
+        cells[i] = i % columns == module_column
+                       ? draft_method(&unit->piece, (roost_method){cell, 0}).module
+                       : cell;
+    }
+    if (is_well(unit) && (!cells || !bit_table_write(&unit->piece.parts[PART_TABLES], allocator,
+                                                     cells, table.rows, columns))) {
+        unit->piece.status = fail_memory();
+    }
+}
+
+static void add_table(unit_draft *unit, unit_table table, byte_span bytes)
+{
+    byte_reader reader = reader_over(bytes);
+    if (table == TABLE_INLININGS) {
+        add_renumbered(unit, &reader, INLINE_COLUMNS, INLINE_MODULE);
+    } else if (table == TABLE_SNAPSHOTS) {
+        bit_table_open(&(bit_table){0}, &reader, POINT_COLUMNS);
+        draft_append(&unit->piece, PART_TABLES, bytes.bytes, bytes.size - reader.left);
+        add_renumbered(unit, &reader, SNAPSHOT_COLUMNS, SNAPSHOT_MODULE);
+    }
+    draft_append(&unit->piece, PART_TABLES, reader.at, reader.left);
+}
+
+static void add_metadata(unit_draft *unit)
+{
+    static const uint8_t empty_pool[POOL_HEADER_SIZE];
+    const roost_builder *builder = unit->builder;
+    const byte_span pool = builder->pool.size != 0 ? buffer_span(&builder->pool)
+                                                   : (byte_span){empty_pool, sizeof empty_pool};
+    draft_append(&unit->piece, PART_POOL, pool.bytes, pool.size);
+    draft_append(&unit->piece, PART_NOTES, builder->notes.bytes, builder->notes.size);
+    byte_reader tables = reader_over(buffer_span(&builder->tables));
+    for (unit_table table = 0; table < TABLE_RELOCATIONS; table++) {
+        const size_t start = unit->piece.parts[PART_TABLES].size;
+        const size_t size = builder->table_sizes[table];
+        if (size != 0) {
+            add_table(unit, table, (byte_span){read_bytes(&tables, size), size});
+        }
+        unit->piece.head.facts.row.table_sizes[table] =
+            (uint32_t)(unit->piece.parts[PART_TABLES].size - start);
+    }
+    const buffer *inlinings = &builder->annotations.arrays[ANNOTATION_INLININGS];
+    for (size_t i = 0; i < BUFFER_COUNT(builder_inlining, inlinings); i++) {
+        const builder_inlining *copy = &BUFFER_ITEMS(builder_inlining, inlinings)[i];
+        const roost_method inlinee = draft_method(&unit->piece, inline_method(&copy->row));
+        const inliner_row pair = {
+            inlinee,
+            draft_method(
+                &unit->piece,
+                BUFFER_ITEMS(record_draft, &builder->drafts)[copy->function].described.method)};
+        if (pair.inlinee.module != 0 && pair.inliner.module != 0) {
+            draft_append(&unit->piece, PART_INLINED, &pair, sizeof pair);
+        }
+    }
+}
+
+/* Fields are cleared, because a client may have left an address in one. */
+static void add_contents(unit_draft *unit)
+{
+    const byte_span initial = section_bytes(&unit->builder->sections[ROOST_SECTION_DATA]);
+    unit->layout.memory.code_size += unit->layout.veneer_size;
+    uint8_t *code = draft_append(&unit->piece, PART_BYTES, NULL, unit->layout.memory.code_size);
+    uint8_t *data = draft_append(&unit->piece, PART_INITIAL, initial.bytes, initial.size);
+    if (code) {
+        layout_copy_code(unit->builder, &unit->layout, code);
+    }
+    const buffer *fixups = &unit->piece.parts[PART_FIXUPS];
+    for (size_t i = 0; data && i < BUFFER_COUNT(fixup, fixups); i++) {
+        const fixup *each = &BUFFER_ITEMS(fixup, fixups)[i];
+        if (each->is_in_data && each->field < COMMON_FIELD_COUNT) {
+            memset(data + each->offset, 0, roost_field_size(each->field));
+        }
+    }
+    for (size_t *size = &unit->piece.parts[PART_INITIAL].size;
+         data && *size != 0 && data[*size - 1] == 0;) {
+        --*size;
+    }
+}
+
+static void note_facts(unit_draft *unit)
+{
+    const roost_builder *builder = unit->builder;
+    const heap_request *memory = &unit->layout.memory;
+    const buffer *parts = unit->piece.parts;
+    piece *head = &unit->piece.head;
+    unit_row *row = &head->facts.row;
+    head->facts.position = unit->address != 0 ? unit->address - unit->piece.writer->code.start : 0;
+    head->facts.code_alignment = (uint32_t)memory->code_alignment;
+    head->facts.data_alignment = (uint32_t)memory->data_alignment;
+    row->is_placed = unit->address != 0;
+    row->code_size = (uint32_t)memory->code_size;
+    row->data_size = (uint32_t)memory->data_size;
+    row->initial_size = (uint32_t)parts[PART_INITIAL].size;
+    row->record_count = (uint32_t)BUFFER_COUNT(record_row, &parts[PART_RECORDS]);
+    row->object_count = (uint32_t)word_set_count(&builder->objects);
+    row->metadata_count = (uint32_t)word_set_count(&builder->metadata);
+    row->condition_count = (uint32_t)BUFFER_COUNT(uint32_t, &parts[PART_NEEDS]) -
+                           row->object_count - row->metadata_count;
+    row->module_count = (uint32_t)word_set_count(&unit->piece.modules);
+    row->detours = unit->layout.detour_offset;
+    memcpy(row->section_offsets, unit->layout.offsets, sizeof row->section_offsets);
+    for (roost_section section = 0; section < ROOST_SECTION_COUNT; section++) {
+        row->section_sizes[section] = section_size(builder, section);
+    }
+    row->pool_size = (uint32_t)parts[PART_POOL].size;
+    row->table_sizes[TABLE_NOTES] = (uint32_t)parts[PART_NOTES].size;
+}
+
+static roost_status check_place(const unit_draft *unit)
+{
+    const heap_request *memory = &unit->layout.memory;
+    const roost_extent reserved = unit->piece.writer->code;
+    if (memory->data_size != 0) {
+        return fail(ROOST_ERROR_ARGUMENT, "a placed unit can have no data section");
+    }
+    return extent_holds(reserved.start, reserved.size, unit->address, memory->code_size) &&
+                   unit->address % memory->code_alignment == 0 &&
+                   memory->code_alignment <= unit->piece.writer->alignment
+               ? ROOST_OK
+               : roost_fail(ROOST_ERROR_ARGUMENT,
+                            "a unit of %zu bytes, aligned to %zu, does not fit at %#zx in the "
+                            "reserved code",
+                            memory->code_size, memory->code_alignment, (size_t)unit->address);
+}
+
+static roost_status plan(unit_draft *unit)
+{
+    roost_builder *builder = unit->builder;
+    if (builder->serial == 0 && builder->status == ROOST_OK && builder->in_function) {
+        roost_builder_end_function(builder);
+    }
+    if (builder->status != ROOST_OK) {
+        return roost_builder_status(builder);
+    }
+    if (store_of(builder->runtime) != unit->piece.writer->store) {
+        return fail(ROOST_ERROR_ARGUMENT,
+                    "the builder and the writer belong to different runtimes");
+    }
+    if (!builder->is_portable) {
+        return fail(ROOST_ERROR_ARGUMENT,
+                    "only a builder that was created `portable` can be saved");
+    }
+    const roost_status status = layout_plan_sections(builder, &unit->layout);
+    return status == ROOST_OK ? layout_write_tables(builder, &unit->layout) : status;
+}
+
+static roost_status add(roost_image_writer *writer, roost_builder *builder, uintptr_t address)
+{
+    static void (*const steps[])(unit_draft *) = {add_references, add_records, add_metadata,
+                                                  add_contents, note_facts};
+    unit_draft unit = {{writer, .head.kind = PIECE_UNIT}, builder, .address = address};
+    unit.piece.status = plan(&unit);
+    for (size_t i = 0; i < COUNT_OF(steps) && is_well(&unit); i++) {
+        steps[i](&unit);
+    }
+    if (is_well(&unit) && address != 0) {
+        unit.piece.status = check_place(&unit);
+    }
+    map_release(&unit.known[false], builder->allocator);
+    map_release(&unit.known[true], builder->allocator);
+    map_release(&unit.veneers, builder->allocator);
+    return draft_end(&unit.piece);
+}
+
+roost_status roost_image_add(roost_image_writer *writer, roost_builder *builder)
+{
+    return add(writer, builder, 0);
+}
+
+roost_status roost_image_place(roost_image_writer *writer, roost_builder *builder,
+                               uintptr_t address)
+{
+    return writer_reserves(writer, address)
+               ? add(writer, builder, address)
+               : roost_fail(ROOST_ERROR_ARGUMENT,
+                            "the address %#zx does not lie in the reserved code", (size_t)address);
+}

@@ -1,0 +1,142 @@
+/* A file is replaced by writing a new one in its directory, forcing that to the disk, and renaming
+ * it. A kill meanwhile leaves the new one behind, as ".roost-" and some digits. */
+#include "os/file.h"
+
+#include "base/error.h"
+#include "os/address_space.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define ANYONE_MAY_WRITE 0666
+
+static roost_status map_whole(mapped_file *file)
+{
+    struct stat facts;
+    if (fstat(file->descriptor, &facts) != 0) {
+        return fail_system("examine it");
+    }
+    if (!S_ISREG(facts.st_mode)) {
+        return fail(ROOST_ERROR_SYSTEM, "it is not a regular file, so it cannot be mapped");
+    }
+    const uint8_t *bytes = facts.st_size != 0 ? mmap(NULL, (size_t)facts.st_size, PROT_READ,
+                                                     MAP_PRIVATE, file->descriptor, 0)
+                                              : NULL;
+    if (bytes == MAP_FAILED) {
+        return fail_system("map it");
+    }
+    file->bytes = (byte_span){bytes, (size_t)facts.st_size};
+    return ROOST_OK;
+}
+
+roost_status file_map(const char *path, mapped_file *file)
+{
+    /* A pipe with no writer would block. */
+    *file = (mapped_file){.descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    const roost_status status = file->descriptor >= 0 ? map_whole(file) : fail_system("open it");
+    if (status != ROOST_OK) {
+        file_close(file);
+    }
+    return status;
+}
+
+roost_status file_map_copy(byte_span bytes, mapped_file *file)
+{
+    *file = (mapped_file){.descriptor = -1};
+    if (bytes.size == 0) {
+        return ROOST_OK;
+    }
+    uint8_t *copy =
+        mmap(NULL, bytes.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (copy == MAP_FAILED) {
+        return fail_system("copy it");
+    }
+    file->bytes = (byte_span){memcpy(copy, bytes.bytes, bytes.size), bytes.size};
+    return ROOST_OK;
+}
+
+roost_status file_map_part(const mapped_file *file, byte_span part, uintptr_t address, bool is_code)
+{
+    return part.size == 0 ||
+                   mmap((void *)address, part.size, PROT_READ | (is_code ? PROT_EXEC : PROT_WRITE),
+                        MAP_PRIVATE | MAP_FIXED, file->descriptor,
+                        part.bytes - file->bytes.bytes) != MAP_FAILED
+               ? ROOST_OK
+               : fail_system(is_code ? "map it as code" : "map its data");
+}
+
+void file_close(mapped_file *file)
+{
+    if (file->descriptor >= 0) {
+        close(file->descriptor);
+    }
+    file->descriptor = -1;
+}
+
+/* Closes the descriptor too. */
+static roost_status write_all(int descriptor, byte_span rest, bool is_regular)
+{
+    bool is_well = true;
+    while (is_well && rest.size != 0) {
+        const ssize_t written = write(descriptor, rest.bytes, rest.size);
+        is_well = written >= 0 || errno == EINTR;
+        rest = written > 0 ? (byte_span){rest.bytes + written, rest.size - (size_t)written} : rest;
+    }
+    is_well = is_well && (!is_regular || fsync(descriptor) == 0);
+    const roost_status status = is_well ? ROOST_OK : fail_system("write it");
+    return close(descriptor) == 0 || !is_well ? status : fail_system("write it");
+}
+
+/* Gives a descriptor, or -1. */
+static int create_beside(const char *path, char *name)
+{
+    static _Atomic unsigned count;
+    const char *slash = strrchr(path, '/');
+    int descriptor;
+    do {
+        if (snprintf(name, PATH_MAX, "%.*s.roost-%d-%u", slash ? (int)(slash + 1 - path) : 0, path,
+                     getpid(),
+                     atomic_fetch_add_explicit(&count, 1, memory_order_relaxed)) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return -1;
+        }
+        descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, ANYONE_MAY_WRITE);
+    } while (descriptor < 0 && errno == EEXIST);
+    return descriptor;
+}
+
+roost_status file_replace(const char *path, byte_span bytes)
+{
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) {
+        const int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        return descriptor >= 0 ? write_all(descriptor, bytes, false) : fail_system("open it");
+    }
+    /* A symbolic link stays one. */
+    char target[PATH_MAX];
+    char fresh[PATH_MAX];
+    path = exists ? realpath(path, target) : path;
+    const int descriptor = path ? create_beside(path, fresh) : -1;
+    if (descriptor < 0) {
+        return fail_system("create a file in its directory");
+    }
+    if (exists) {
+        (void)fchmod(descriptor, old.st_mode & ACCESSPERMS); /* some file systems have no modes */
+    }
+    roost_status status = write_all(descriptor, bytes, true);
+    if (status == ROOST_OK && rename(fresh, path) != 0) {
+        status = fail_system("replace it");
+    }
+    if (status != ROOST_OK) {
+        unlink(fresh);
+    }
+    return status;
+}

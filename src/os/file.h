@@ -1,0 +1,27 @@
+/* Whole files: mapping one, and replacing one in a single step. */
+#ifndef ROOST_OS_FILE_H
+#define ROOST_OS_FILE_H
+
+#include "base/buffer.h"
+
+typedef struct mapped_file {
+    byte_span bytes; /* read-only */
+    int descriptor;  /* or -1 */
+} mapped_file;
+
+roost_status file_map(const char *path, mapped_file *file);
+
+/* The same for a copy of some bytes, which has no descriptor. */
+roost_status file_map_copy(byte_span bytes, mapped_file *file);
+
+/* Maps a part of a file that has a descriptor over reserved pages: to run, or else to change in
+ * private. */
+roost_status file_map_part(const mapped_file *file, byte_span part, uintptr_t address,
+                           bool is_code);
+
+/* Mappings outlast the descriptor. */
+void file_close(mapped_file *file);
+
+roost_status file_replace(const char *path, byte_span bytes);
+
+#endif
