@@ -1,5 +1,5 @@
-add_executable(objects calls.c compiler.c frame.c heap.c inlining.c main.c primitives.c program.c
-                       reader.c types.c ${ROOST_ARCH}.c)
+add_executable(objects calls.c compiler.c frame.c heap.c image.c inlining.c main.c primitives.c
+                       program.c reader.c types.c ${ROOST_ARCH}.c)
 target_link_libraries(objects PRIVATE roost)
 roost_strict(objects)
 
@@ -14,11 +14,18 @@ function(prints test expected)
   set_tests_properties(example-objects-${test} PROPERTIES TIMEOUT 300)
 endfunction()
 
+# script(TEST NAME ARGUMENT...): samples/NAME succeeds, given the arguments and then the command.
+function(script test name)
+  add_test(NAME example-objects-${test} COMMAND ${samples}/${name} ${ARGN} ${run})
+  set_tests_properties(example-objects-${test} PROPERTIES TIMEOUT 300)
+endfunction()
+
 foreach(sample shapes generics statics delegates failures modules warm inlining invalid)
   prints(${sample} ${sample} ${samples}/${sample}.ob)
   prints(${sample}-stress ${sample} --stress ${samples}/${sample}.ob)
   prints(${sample}-private ${sample} --private --stress ${samples}/${sample}.ob)
   prints(${sample}-no-inline ${sample} --no-inline --stress ${samples}/${sample}.ob)
+  script(${sample}-image check-image ${sample})
 endforeach()
 prints(trace statics-trace --trace --no-inline ${samples}/statics.ob)
 prints(trace-inlining inlining-trace --trace ${samples}/inlining.ob)
@@ -33,5 +40,5 @@ add_test(NAME example-objects-stats COMMAND objects --stats ${samples}/shapes.ob
 set_tests_properties(example-objects-stats PROPERTIES TIMEOUT 300
                      PASS_REGULAR_EXPRESSION "trampolines.virtual +[1-9]")
 
-add_test(NAME example-objects-errors COMMAND ${samples}/check-errors ${run})
-set_tests_properties(example-objects-errors PROPERTIES TIMEOUT 300)
+script(errors check-errors)
+script(mismatches check-mismatches)

@@ -1,5 +1,6 @@
 /* Every use of Roost's call API. Each section has one kind of call: the code that makes it, and the
- * resolver that binds it. Any resolver may let objects move, and under --stress they all do. */
+ * resolver that binds it. Any resolver may let objects move, and under --stress they all do.
+ * `named` gives a stub the name under which image.c saves it. */
 #include "calls.h"
 
 #include "machine.h"
@@ -8,8 +9,8 @@
 
 #define MAX_OPEN_TYPES 4096
 
+roost_dispatcher *dispatcher;
 static roost_domain *domain;
-static roost_dispatcher *dispatcher;
 
 /* Every argument is a reference, and so is the result. */
 const roost_signature *signature_of(size_t arity)
@@ -53,6 +54,7 @@ static roost_status load_method(roost_invocation *call, void *user, uintptr_t *t
     if (method != NULL) {
         reclaim_old_code();
         *target = compile(method);
+        trace("compiled %s", method->name);
     }
     return status;
 }
@@ -61,8 +63,7 @@ static roost_status load_method(roost_invocation *call, void *user, uintptr_t *t
 
 static const struct node *open_types[MAX_OPEN_TYPES]; /* by slot */
 
-/* From the context in RESULT, or from that of the type there, into RESULT. */
-void emit_context_fetch(const struct node *name, bool from_type)
+uintptr_t context_stub(const struct node *name, bool from_type)
 {
     uint32_t slot = 0;
     while (open_types[slot] != NULL && open_types[slot] != name) {
@@ -78,7 +79,13 @@ void emit_context_fetch(const struct node *name, bool from_type)
                                          .reg = ROOST_REGISTER(RESULT), .indirect = from_type,
                                          .offset = from_type ? offsetof(struct type, context) : 0),
                            &stub));
-    roost_builder_call_address(builder, stub, 0);
+    return named(stub, 0, "(fetch \"%s\" %u %d)", name->module->name, name->number, from_type);
+}
+
+/* From the context in RESULT, or from that of the type there, into RESULT. */
+void emit_context_fetch(const struct node *name, bool from_type)
+{
+    roost_builder_call_address(builder, context_stub(name, from_type), 0);
 }
 
 static roost_status fill_slot(roost_invocation *call, void *binding, uintptr_t *value)
@@ -138,15 +145,20 @@ static uintptr_t wrap(const struct method *method, const struct type *type, stru
 
 /* Virtual, interface and generic calls. */
 
+uintptr_t generic_stub(const struct selector *selector)
+{
+    uintptr_t stub = 0;
+    check(roost_generic_stub(dispatcher, selector->number, &stub));
+    return named(stub, selector->arity, "(generic %u)", selector->number);
+}
+
 /* A generic call has its type argument in KEY. An interface call that is hot gets its own cache. */
 void emit_dispatched_call(const struct selector *selector, bool is_hot)
 {
     uint32_t number = selector->number;
     if (selector->is_generic) {
-        uintptr_t stub = 0;
-        check(roost_generic_stub(dispatcher, number, &stub));
-        roost_builder_call_address(builder, stub, 0);
-    } else if (selector->interface == NULL) {
+        roost_builder_call_address(builder, generic_stub(selector), 0);
+    } else if (selector->interface[0] == '\0') {
         roost_builder_virtual_call(builder, dispatcher, number, ROOST_SITE_NULLABLE);
     } else if (is_hot) {
         roost_builder_cached_call(builder, dispatcher, number, 0);
@@ -168,9 +180,9 @@ static roost_status resolve_method(roost_invocation *call, void *user, uintptr_t
     const struct selector *selector = selector_of(call);
     call->signature = signature_of(selector->arity);
     heap_may_collect();
-    if (selector->interface != NULL && !type_implements(type, selector->interface)) {
+    if (selector->interface[0] != '\0' && !type_implements(type, selector->interface)) {
         return roost_fail(ROOST_ERROR_MISSING, "%s does not implement %s", type->name,
-                          selector->interface->name);
+                          selector->interface);
     }
     const struct method *method = method_select(type->definition, selector);
     if (method == NULL) {
@@ -184,17 +196,24 @@ static roost_status resolve_method(roost_invocation *call, void *user, uintptr_t
 
 /* Class initialisation. */
 
-/* Checks a type that is known now, or else the one in RESULT. It keeps RESULT. */
-void emit_class_check(const struct type *type)
+uintptr_t class_stub(void)
 {
-    if (type != NULL) {
-        roost_builder_call(builder, roost_class_check(type->initialisation), 0);
-        return;
-    }
     uintptr_t stub = 0;
     check(roost_class_stub(domain, ROOST_REGISTER(RESULT), offsetof(struct type, initialisation),
                            &stub));
-    roost_builder_call_address(builder, stub, 0);
+    return named(stub, 0, "(check-any)");
+}
+
+/* Checks a type that is known now, or else the one in RESULT. It keeps RESULT. */
+void emit_class_check(const struct type *type)
+{
+    if (type == NULL) {
+        roost_builder_call_address(builder, class_stub(), 0);
+        return;
+    }
+    const roost_entry *entry = roost_class_check(type->initialisation);
+    named(roost_entry_address(entry), 0, "(check %s)", type->name);
+    roost_builder_call(builder, entry, 0);
 }
 
 static roost_status initialise_statics(roost_invocation *call, void *user, uint64_t *exception)
@@ -244,30 +263,37 @@ static uintptr_t delegate(roost_delegate_options options)
 
 uintptr_t static_delegate(const roost_entry *entry, size_t arity)
 {
-    return delegate((roost_delegate_options){.form = ROOST_DELEGATE_STATIC,
-                                             .target = roost_entry_address(entry),
-                                             .argument_count = (uint32_t)arity});
+    uintptr_t stub = delegate((roost_delegate_options){.form = ROOST_DELEGATE_STATIC,
+                                                       .target = roost_entry_address(entry),
+                                                       .argument_count = (uint32_t)arity});
+    roost_method id = roost_entry_method(entry);
+    return named(stub, 0, "(static \"%s\" %u %zu)", roost_module_name(runtime, id.module), id.token,
+                 arity);
 }
 
 /* The receiver is an array of the captured variables. */
-uintptr_t closure_delegate(const roost_entry *entry)
+uintptr_t closure_delegate(const struct method *closure)
 {
-    return delegate((roost_delegate_options){.form = ROOST_DELEGATE_BOUND,
-                                             .target = roost_entry_address(entry)});
+    const roost_entry *entry = entry_for(closure->id, closure->arity);
+    return named_closure(delegate((roost_delegate_options){.form = ROOST_DELEGATE_BOUND,
+                                                           .target = roost_entry_address(entry)}),
+                         closure);
 }
 
 uintptr_t dispatched_delegate(const struct selector *selector, const struct type *argument,
                               bool is_bound)
 {
-    return delegate((roost_delegate_options){
+    uintptr_t stub = delegate((roost_delegate_options){
         .form = is_bound ? ROOST_DELEGATE_BOUND : ROOST_DELEGATE_OPEN,
-        .binding = selector->is_generic          ? ROOST_BY_GENERIC
-                   : selector->interface != NULL ? ROOST_BY_INTERFACE
-                                                 : ROOST_BY_SLOT,
+        .binding = selector->is_generic             ? ROOST_BY_GENERIC
+                   : selector->interface[0] != '\0' ? ROOST_BY_INTERFACE
+                                                    : ROOST_BY_SLOT,
         .dispatcher = dispatcher,
         .slot = selector->number,
         .key = selector->is_generic ? (uintptr_t)argument : selector->number,
         .argument_count = (uint32_t)selector->arity});
+    return named(stub, 0, "(delegate %u %d %s)", selector->number, is_bound,
+                 argument != NULL ? argument->name : "");
 }
 
 static uintptr_t member_of(void *user, uintptr_t function, size_t index)
@@ -313,11 +339,22 @@ const char *name_behind(uintptr_t address)
     return name;
 }
 
+static void trace_if_saved(uintptr_t address)
+{
+    roost_reader reader;
+    roost_read_begin(runtime, &reader);
+    const roost_code *code = roost_lookup_function(&reader, NULL, address);
+    if (code != NULL && roost_code_image(code) != NULL) {
+        trace("found %s", roost_code_name(code));
+    }
+    roost_read_end(&reader);
+}
+
 static void trace_resolution(void *user, const roost_invocation *call, uintptr_t target)
 {
     (void)user;
     if (call->kind == ROOST_CODE_ENTRY) {
-        trace("compiled %s", name_behind(target));
+        trace_if_saved(target);
     } else if (call->kind == ROOST_CODE_CONTEXT) {
         trace("filled a slot with %s", ((struct type *)target)->name);
     } else if (call->kind == ROOST_CODE_CLASS) {

@@ -4,6 +4,8 @@
 
 #include "objects.h"
 
+extern roost_dispatcher *dispatcher;
+
 void calls_start(roost_backend backend);
 const roost_signature *signature_of(size_t arity);
 void prepare_type(struct type *type);
@@ -16,9 +18,14 @@ void emit_function_call(void);
 void emit_class_check(const struct type *type);
 void emit_context_fetch(const struct node *name, bool from_type);
 
+/* The stubs that those call. */
+uintptr_t generic_stub(const struct selector *selector);
+uintptr_t class_stub(void);
+uintptr_t context_stub(const struct node *name, bool from_type);
+
 /* What a Function's FUNCTION_INVOKE holds. */
 uintptr_t static_delegate(const roost_entry *entry, size_t arity);
-uintptr_t closure_delegate(const roost_entry *entry);
+uintptr_t closure_delegate(const struct method *closure);
 uintptr_t dispatched_delegate(const struct selector *selector, const struct type *argument,
                               bool is_bound);
 uintptr_t multicast_delegate(size_t arity);

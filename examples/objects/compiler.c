@@ -35,7 +35,8 @@ static void compile_type(const struct node *name)
 {
     const struct type *type = closed_type(name);
     if (type != NULL) {
-        emit_constant(RESULT, (uintptr_t)type);
+        roost_builder_load(builder, RESULT,
+                           roost_to_metadata(named((uintptr_t)type, 0, "(type %s)", type->name)));
         return;
     }
     const struct method *home = current.method->home;
@@ -226,7 +227,7 @@ static const struct selector *find_selector(const struct node *head)
         if (arity == 0) {
             reject(head, "%s needs a receiver", name->word);
         }
-        return selector_intern(name, arity, NULL);
+        return selector_intern(name, arity, "");
     }
     if (name == NULL || !isupper((unsigned char)head->word[0]) ||
         !definition_find(head)->is_interface) {
@@ -236,7 +237,7 @@ static const struct selector *find_selector(const struct node *head)
     for (const struct node *form = node_at(interface->form, 2); form != NULL; form = form->next) {
         if (strcmp(form->first->word, node_word(name)) == 0 &&
             1 + node_at(form, 1)->count == arity) {
-            return selector_intern(name, arity, interface);
+            return selector_intern(name, arity, interface->name);
         }
     }
     reject(head, "%s has no method %s with these arguments", head->word, name->word);
@@ -292,8 +293,10 @@ static void compile_call(const struct node *head)
 /* Makes a Function, with the receiver that is in RESULT. */
 static void finish_function(uintptr_t invoke, size_t arity)
 {
-    size_t base = push_constant(invoke);
-    push_constant(arity);
+    roost_builder_load(builder, SCRATCH, roost_to_address(invoke));
+    size_t base = push(SCRATCH, NULL);
+    emit_constant(SCRATCH, arity);
+    push(SCRATCH, NULL);
     push(RESULT, NULL);
     call_primitive(make_function, base, base);
 }
@@ -305,7 +308,7 @@ static void compile_closure(const struct node *parameters)
     closure->home = current.method->home;
     closure->captured = current.scope;
     call_primitive(make_array, 0, current.scope.depth);
-    finish_function(closure_delegate(entry_for(closure->id, closure->arity)), parameters->count);
+    finish_function(closure_delegate(closure), parameters->count);
 }
 
 /* The operands are those of a call, with _ for each argument to come. Only a receiver is given. */
@@ -386,8 +389,10 @@ static void compile_expression(const struct node *node)
     set_line(node->line);
     if (node->is_list) {
         compile_form(node);
-    } else if (node->literal != NULL || strcmp(node->word, "null") == 0) {
-        emit_constant(RESULT, (uintptr_t)node->literal);
+    } else if (node->literal != NULL) {
+        roost_builder_load(builder, RESULT, roost_to_object((uintptr_t)node->literal));
+    } else if (strcmp(node->word, "null") == 0) {
+        emit_constant(RESULT, 0);
     } else {
         struct place place = compile_place(node);
         emit_load(RESULT, place.base, place.offset);

@@ -36,7 +36,6 @@ extern struct source_frame current;
 roost_place word_place(size_t index);
 size_t word_offset(size_t index);
 size_t push(uint16_t reg, const char *name);
-size_t push_constant(uintptr_t value);
 void pop_arguments(size_t base);
 void declare_safepoint(void);
 void call_primitive(primitive_function *function, size_t base, size_t depth);
@@ -47,6 +46,7 @@ roost_handle compile_continuation(const struct method *method, struct resumption
 
 /* inlining.c */
 const struct method *only_implementation(const struct selector *selector);
+roost_assumption *assumption_of(const struct selector *selector);
 roost_inlining declare_inlined(const struct method *method, roost_origin call);
 void declare_snapshot(const struct source_frame *innermost);
 

@@ -45,12 +45,6 @@ size_t push(uint16_t reg, const char *name)
     return index;
 }
 
-size_t push_constant(uintptr_t value)
-{
-    emit_constant(SCRATCH, value);
-    return push(SCRATCH, NULL);
-}
-
 /* In their registers they are the callee's, and Roost keeps them alive while it is being found. */
 void pop_arguments(size_t base)
 {
@@ -102,7 +96,8 @@ void call_primitive(primitive_function *function, size_t base, size_t depth)
 {
     emit_address(ARGUMENT(0), STACK_POINTER, word_offset(base));
     emit_constant(ARGUMENT(1), current.scope.depth - base);
-    roost_builder_call_address(builder, (uintptr_t)function, 0);
+    roost_builder_call_address(
+        builder, named((uintptr_t)function, 0, "(primitive \"%s\")", primitive_name(function)), 0);
     declare_safepoint();
     current.scope.depth = depth;
 }
@@ -136,7 +131,7 @@ static void push_parameters(const struct method *method)
 static void check_stack(void)
 {
     roost_label enough = roost_builder_new_label(builder);
-    emit_constant(SCRATCH, stack_limit);
+    roost_builder_load(builder, SCRATCH, roost_to_address(named(stack_limit, 0, "(stack-limit)")));
     emit_jump_if(STACK_POINTER, ABOVE, SCRATCH, enough);
     call_primitive(overflow_stack, 0, current.scope.depth);
     roost_builder_bind_label(builder, enough);
@@ -178,7 +173,8 @@ bool inline_call(const struct selector *selector)
     emit_ancestor(SCRATCH, ARGUMENT(0), method->owner);
     emit_jump_if_null(SCRATCH, wrong);
     emit_load(SCRATCH, SCRATCH, offsetof(struct type, definition));
-    emit_constant(KEY, (uintptr_t)method->owner);
+    uintptr_t owner = named((uintptr_t)method->owner, 0, "(definition %s)", method->owner->name);
+    roost_builder_load(builder, KEY, roost_to_metadata(owner));
     emit_jump_if(SCRATCH, EQUAL, KEY, right);
     roost_builder_bind_label(builder, wrong);
     emit_dispatched_call(selector, false);
@@ -228,6 +224,7 @@ uintptr_t compile(const struct method *method)
     }
     uintptr_t address = compile_unit(method, method->id).address;
     on_reject = NULL;
+    image_add(method->id);
     return address;
 }
 

@@ -30,15 +30,22 @@ void *permanent(size_t size)
     return &arena[taken - words_for(size)];
 }
 
+const char *permanent_format(const char *format, va_list values)
+{
+    va_list copy;
+    va_copy(copy, values);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, copy) + 1;
+    va_end(copy);
+    char *text = permanent(size);
+    vsnprintf(text, size, format, values);
+    return text;
+}
+
 const char *permanent_text(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, values) + 1;
-    va_end(values);
-    char *text = permanent(size);
-    va_start(values, format);
-    vsnprintf(text, size, format, values);
+    const char *text = permanent_format(format, values);
     va_end(values);
     return text;
 }
@@ -93,7 +100,7 @@ static void collect(void)
     space = empty;
     used = 0;
 
-    /* Frames, the arguments of calls that wait in a resolver, and exceptions. */
+    /* Frames, the arguments of calls that wait in a resolver, exceptions, and literals in code. */
     check(roost_update_all(runtime, ROOST_OPTIONS(roost_collector, .move = move, .check = verify)));
     for (struct type *type = all_types; type != NULL; type = type->next) {
         move_all(type->statics, type->definition->static_count);
@@ -118,12 +125,17 @@ void heap_may_collect(void)
     }
 }
 
+static bool has_room(size_t length)
+{
+    return used + HEADER_WORDS + length <= SPACE_WORDS;
+}
+
 struct object *heap_allocate(struct type *type, size_t length)
 {
-    if (stressing || used + HEADER_WORDS + length > SPACE_WORDS) {
+    if (stressing || !has_room(length)) {
         collect();
     }
-    if (used + HEADER_WORDS + length > SPACE_WORDS) {
+    if (!has_room(length)) {
         static const char full[] = "the heap is full";
         throw_value(heap_literal(string_type, full, sizeof(full)));
     }
@@ -139,4 +151,11 @@ struct object *heap_box(struct type *type, const void *bytes, size_t size)
     struct object *object = heap_allocate(type, words_for(size));
     memcpy(object->items, bytes, size);
     return object;
+}
+
+/* A copy of a literal that can move, if there is room for one. It never throws. */
+const struct object *heap_copy(const struct object *literal)
+{
+    size_t size = literal->length * sizeof(union word);
+    return has_room(literal->length) ? heap_box(literal->type, literal->items, size) : literal;
 }

@@ -36,11 +36,17 @@ const struct method *only_implementation(const struct selector *selector)
     return facts[selector->number].only;
 }
 
+roost_assumption *assumption_of(const struct selector *selector)
+{
+    return facts[selector->number].assumption;
+}
+
 /* With more threads than one, a compiler would note both versions before it read the fact and the
  * body, and would start again if its commit gave ROOST_ERROR_STALE. */
 roost_inlining declare_inlined(const struct method *method, roost_origin call)
 {
-    roost_assumption *assumption = facts[method->selector->number].assumption;
+    roost_assumption *assumption = assumption_of(method->selector);
+    named((uintptr_t)assumption, 0, "(only %u \"%s\")", method->selector->number, method->name);
     roost_builder_assume(builder, assumption, roost_assumption_version(assumption));
     return roost_builder_inline(builder, 0,
                                 ROOST_OPTIONS(roost_inline_info, .method = method->id,

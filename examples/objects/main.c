@@ -9,7 +9,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-#define USAGE "usage: objects [--stress] [--private] [--no-inline] [--trace] [--stats] PROGRAM.ob"
+#define USAGE                                                                                      \
+    "usage: objects [--stress] [--private] [--no-inline] [--trace] [--stats]\n"                    \
+    "               [--save IMAGE | --image IMAGE] PROGRAM.ob"
 #define STACK_MOST ((uintptr_t)4 << 20) /* that a program may use, but no more than half */
 
 roost_runtime *runtime;
@@ -76,6 +78,8 @@ int main(int count, char **arguments)
 {
     roost_backend backend = ROOST_BACKEND_AUTOMATIC;
     bool stats = false;
+    bool saving = false;
+    const char *image = NULL;
     for (int index = 1; index < count - 1; index++) {
         if (strcmp(arguments[index], "--stress") == 0) {
             stressing = true;
@@ -87,6 +91,11 @@ int main(int count, char **arguments)
             tracing = true;
         } else if (strcmp(arguments[index], "--stats") == 0) {
             stats = true;
+        } else if (image == NULL && index + 2 < count &&
+                   (strcmp(arguments[index], "--save") == 0 ||
+                    strcmp(arguments[index], "--image") == 0)) {
+            saving = strcmp(arguments[index], "--save") == 0;
+            image = arguments[++index];
         } else {
             die(USAGE);
         }
@@ -101,12 +110,21 @@ int main(int count, char **arguments)
 
     setvbuf(stdout, NULL, _IOLBF, 0);
     calls_start(backend);
-    check(roost_builder_create(runtime, NULL, &builder));
+    check(roost_builder_create(runtime, ROOST_OPTIONS(roost_builder_options, .portable = saving),
+                               &builder));
     check(roost_stack_create(runtime, NULL, &stack));
     roost_window bounds = roost_stack_bounds(stack);
     stack_limit = bounds.high - MIN(STACK_MOST, (bounds.high - bounds.low) / 2);
     program_start(dirname(path));
+    if (saving) {
+        image_begin();
+    } else if (image != NULL) {
+        image_open(image);
+    }
     bool finished = run(module);
+    if (saving) {
+        image_save(image);
+    }
     if (stats) {
         print_counters();
     }

@@ -9,6 +9,7 @@
 #include <roost/roost.h>
 
 #include <setjmp.h>
+#include <stdarg.h>
 #include <stdio.h>
 
 #define MAX_ARGUMENTS 5   /* with the receiver: they fit in registers, after a delegate */
@@ -48,6 +49,7 @@ enum function_item {
 struct node {
     const struct module *module;
     unsigned line;
+    unsigned number; /* in its module */
     const struct node *next;
     bool is_list;
     const struct node *first;
@@ -58,10 +60,15 @@ struct node {
     const struct node *member;
 };
 
-/* A source file. */
+/* A source file. It is read when it is first named, and loaded when it is first needed. */
 struct module {
     const char *name;
-    const struct module *next;
+    const char *text; /* or NULL, because of `error` */
+    int error;
+    roost_module number;
+    bool is_loaded;
+    const struct node *forms;
+    struct module *next;
 };
 
 /* A class or an interface, as it is written. */
@@ -107,7 +114,7 @@ struct type {
 struct selector {
     const char *word;
     size_t arity;
-    const struct definition *interface;
+    const char *interface; /* or "" */
     uint32_t number;
     bool is_generic;
 };
@@ -139,6 +146,7 @@ struct method {
     const char *parameter;     /* of a generic method */
     const struct method *home; /* itself, or for a closure the outermost method around it */
     struct scope captured;
+    bool is_saved;
     struct method *next;
 };
 
@@ -167,10 +175,13 @@ void trace(const char *format, ...) PRINTF(1);
 
 /* heap.c */
 void *permanent(size_t size);
+const char *permanent_format(const char *format, va_list values)
+    __attribute__((format(printf, 1, 0)));
 const char *permanent_text(const char *format, ...) PRINTF(1);
 struct object *heap_literal(struct type *type, const void *bytes, size_t size);
 struct object *heap_allocate(struct type *type, size_t length);
 struct object *heap_box(struct type *type, const void *bytes, size_t size);
+const struct object *heap_copy(const struct object *literal);
 void heap_may_collect(void);
 
 /* reader.c */
@@ -178,12 +189,15 @@ extern jmp_buf *on_reject; /* if it is set, reject goes there and does not end t
 const struct node *read_forms(const struct module *module, const char *text);
 _Noreturn void reject(const struct node *node, const char *format, ...) PRINTF(2);
 const struct node *node_at(const struct node *list, size_t index);
+const struct node *node_find(const struct node *first, size_t number);
 const char *node_word(const struct node *node);
 bool node_is(const struct node *node, const char *head, size_t least, size_t most);
 
 /* program.c */
 void program_start(const char *directory);
+struct module *module_find(const char *name);
 roost_status module_load(const char *name);
+const struct definition *definition_named(const char *name);
 const struct definition *definition_find(const struct node *name);
 roost_method method_id(const char *module, const char *name, size_t arity);
 struct method *method_declare(enum method_kind kind, const char *name, const struct node *form,
@@ -191,19 +205,30 @@ struct method *method_declare(enum method_kind kind, const char *name, const str
 struct method *method_find(roost_method id);
 const struct method *method_select(const struct definition *start, const struct selector *selector);
 const struct selector *selector_intern(const struct node *name, size_t arity,
-                                       const struct definition *interface);
+                                       const char *interface);
+extern struct module *modules;
+extern const struct definition *definitions;
 extern struct selector selectors[MAX_SELECTORS];
+extern uint32_t selector_count;
 
 /* types.c */
 extern struct type *all_types, *int_type, *string_type, *array_type, *function_type;
 struct type *type_resolve(const struct node *name, const struct binding *binding);
 bool type_mentions(const struct node *name, const char *parameter);
-bool type_implements(const struct type *type, const struct definition *interface);
+bool type_implements(const struct type *type, const char *interface);
 bool type_admits(const struct type *type, const struct object *value);
 bool type_is_raw(const struct type *type);
 
 /* frame.c */
 uintptr_t compile(const struct method *method);
+
+/* image.c */
+void image_begin(void);
+uintptr_t named(uintptr_t target, size_t arity, const char *format, ...) PRINTF(3);
+uintptr_t named_closure(uintptr_t stub, const struct method *closure);
+void image_add(roost_method id);
+void image_save(const char *path);
+void image_open(const char *path);
 
 /* inlining.c */
 void note_implementation(const struct method *method);
@@ -214,6 +239,8 @@ primitive_function print_backtrace;
 
 /* primitives.c */
 const struct primitive *primitive_find(const struct node *form);
+primitive_function *primitive_named(const char *name);
+const char *primitive_name(primitive_function *function);
 uintptr_t native_find(const char *name);
 primitive_function make_array, make_function, make_object, test_type, expect_function,
     overflow_stack;

@@ -279,33 +279,59 @@ static struct object *counter(struct arguments given)
     return found != NULL ? box_number(roost_counter_value(found)) : NULL;
 }
 
+static const struct primitive primitives[] = {
+    {"+", 2, 2, add},
+    {"-", 2, 2, subtract},
+    {"*", 2, 2, multiply},
+    {"<", 2, 2, less},
+    {"=", 2, 2, equal},
+    {"print", 0, SIZE_MAX, print},
+    {"array", 0, SIZE_MAX, make_array},
+    {"length", 1, 1, length},
+    {"at", 2, 2, item_at},
+    {"combine", 2, 2, combine},
+    {"sort", 2, 2, sort},
+    {"throw", 1, 1, throw_given},
+    {"load", 1, 1, load},
+    {"code-of", 1, 1, code_of},
+    {"counter", 1, 1, counter},
+    {"backtrace", 0, 0, print_backtrace},
+
+    /* No program can write these names. */
+    {"make function", 0, 0, make_function},
+    {"make object", 0, 0, make_object},
+    {"test type", 0, 0, test_type},
+    {"expect function", 0, 0, expect_function},
+    {"overflow stack", 0, 0, overflow_stack},
+};
+
 /* The primitive that a form calls, or NULL. */
 const struct primitive *primitive_find(const struct node *form)
 {
-    static const struct primitive primitives[] = {
-        {"+", 2, 2, add},
-        {"-", 2, 2, subtract},
-        {"*", 2, 2, multiply},
-        {"<", 2, 2, less},
-        {"=", 2, 2, equal},
-        {"print", 0, SIZE_MAX, print},
-        {"array", 0, SIZE_MAX, make_array},
-        {"length", 1, 1, length},
-        {"at", 2, 2, item_at},
-        {"combine", 2, 2, combine},
-        {"sort", 2, 2, sort},
-        {"throw", 1, 1, throw_given},
-        {"load", 1, 1, load},
-        {"code-of", 1, 1, code_of},
-        {"counter", 1, 1, counter},
-        {"backtrace", 0, 0, print_backtrace},
-    };
     for (const struct primitive *next = primitives; next < primitives + COUNT(primitives); next++) {
         if (node_is(form, next->name, next->least, next->most)) {
             return next;
         }
     }
     return NULL;
+}
+
+primitive_function *primitive_named(const char *name)
+{
+    const struct primitive *next = primitives;
+    while (strcmp(next->name, name) != 0) {
+        next++;
+    }
+    return next->function;
+}
+
+const char *primitive_name(primitive_function *function)
+{
+    const struct primitive *next = primitives;
+    while (next->function != function) {
+        next++;
+    }
+    return next->name;
 }
 
 /* The methods of Int and String. They are given the value, not the box around it. */

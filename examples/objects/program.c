@@ -8,6 +8,8 @@
 
 #define FNV_BASIS 2166136261U
 #define FNV_PRIME 16777619U
+#define FNV64_BASIS UINT64_C(14695981039346656037)
+#define FNV64_PRIME UINT64_C(1099511628211)
 #define ARITY_BITS 3
 
 static const char prelude[] =
@@ -16,21 +18,20 @@ static const char prelude[] =
     "(class String (implements Comparable) (native compare (other)) (native length ()))"
     "(class Array) (class Function)";
 
+struct module *modules;
+const struct definition *definitions;
 struct selector selectors[MAX_SELECTORS];
+uint32_t selector_count;
 
-static uint32_t selector_count;
 static const char *source_directory;
-static const struct module *modules;
-static const struct definition *definitions;
 static struct method *methods;
 
-const struct selector *selector_intern(const struct node *name, size_t arity,
-                                       const struct definition *interface)
+const struct selector *selector_intern(const struct node *name, size_t arity, const char *interface)
 {
     struct selector wanted = {name->word, arity, interface, selector_count, name->argument != NULL};
     for (const struct selector *known = selectors; known < &selectors[selector_count]; known++) {
         if (strcmp(known->word, wanted.word) == 0 && known->arity == arity &&
-            known->is_generic == wanted.is_generic && known->interface == interface) {
+            known->is_generic == wanted.is_generic && strcmp(known->interface, interface) == 0) {
             return known;
         }
     }
@@ -49,9 +50,7 @@ roost_method method_id(const char *module, const char *name, size_t arity)
     for (; *name != '\0'; name++) {
         hash = (hash ^ (unsigned char)*name) * FNV_PRIME;
     }
-    roost_method id = {.token = hash << ARITY_BITS | (uint32_t)arity};
-    check(roost_module_intern(runtime, module, NULL, &id.module));
-    return id;
+    return (roost_method){module_find(module)->number, hash << ARITY_BITS | (uint32_t)arity};
 }
 
 struct method *method_find(roost_method id)
@@ -115,7 +114,7 @@ struct method *method_declare(enum method_kind kind, const char *name, const str
     return method;
 }
 
-static const struct definition *definition_named(const char *name)
+const struct definition *definition_named(const char *name)
 {
     const struct definition *definition = definitions;
     while (definition != NULL && strcmp(definition->name, name) != 0) {
@@ -155,7 +154,7 @@ static struct method *declare_member(const struct definition *owner, enum method
     method->owner = owner;
     if (kind != METHOD_STATIC) {
         method->parameter = parameter;
-        method->selector = selector_intern(name, method->arity, NULL);
+        method->selector = selector_intern(name, method->arity, "");
         note_implementation(method);
     }
     return method;
@@ -221,12 +220,11 @@ static void declare_definition(const struct node *form, bool is_interface)
     definitions = definition;
 }
 
-static void declare_module(const char *name, const char *text)
+static void declare_module(struct module *module)
 {
-    struct module *module = permanent(sizeof(*module));
-    *module = (struct module){permanent_text("%s", name), modules};
-    modules = module;
-    for (const struct node *form = read_forms(module, text); form != NULL; form = form->next) {
+    module->is_loaded = true;
+    module->forms = read_forms(module, module->text);
+    for (const struct node *form = module->forms; form != NULL; form = form->next) {
         const struct node *subject = node_at(form, 1);
         if (node_is(form, "import", 1, 1)) {
             if (module_load(node_word(subject)) != ROOST_OK) {
@@ -244,32 +242,64 @@ static void declare_module(const char *name, const char *text)
     }
 }
 
-/* Loads NAME.ob from the program's directory, unless it is loaded already. */
-roost_status module_load(const char *name)
+/* A module's id is a hash of its text, and zero if it has none. */
+static struct module *module_add(const char *name, const char *text)
 {
-    for (const struct module *module = modules; module != NULL; module = module->next) {
+    struct module *module = permanent(sizeof(*module));
+    *module = (struct module){.name = permanent_text("%s", name), .next = modules};
+    roost_module_id id = {0};
+    if (text != NULL) {
+        module->text = permanent_text("%s", text);
+        uint64_t hash[] = {FNV64_BASIS, strlen(text)};
+        for (; *text != '\0'; text++) {
+            hash[0] = (hash[0] ^ (unsigned char)*text) * FNV64_PRIME;
+        }
+        memcpy(id.bytes, hash, sizeof(hash));
+    }
+    check(roost_module_intern(runtime, name, &id, &module->number));
+    modules = module;
+    return module;
+}
+
+/* Reads NAME.ob from the program's directory, unless it has done so before. */
+struct module *module_find(const char *name)
+{
+    for (struct module *module = modules; module != NULL; module = module->next) {
         if (strcmp(module->name, name) == 0) {
-            return ROOST_OK;
+            return module;
         }
     }
-    char path[FILENAME_MAX];
-    snprintf(path, sizeof(path), "%s/%s.ob", source_directory, name);
-    FILE *file = fopen(path, "r");
+    FILE *file = fopen(permanent_text("%s/%s.ob", source_directory, name), "r");
     if (file == NULL) {
-        return roost_fail(ROOST_ERROR_MISSING, "cannot open %s.ob: %s", name, strerror(errno));
+        int error = errno;
+        module_add(name, NULL)->error = error;
+        return modules;
     }
     char *text = NULL;
     size_t capacity = 0;
-    declare_module(name, getdelim(&text, &capacity, '\0', file) > 0 ? text : "");
+    module_add(name, getdelim(&text, &capacity, '\0', file) > 0 ? text : "");
     free(text);
     fclose(file);
+    return modules;
+}
+
+roost_status module_load(const char *name)
+{
+    struct module *module = module_find(name);
+    if (module->text == NULL) {
+        return roost_fail(ROOST_ERROR_MISSING, "cannot open %s.ob: %s", name,
+                          strerror(module->error));
+    }
+    if (!module->is_loaded) {
+        declare_module(module);
+    }
     return ROOST_OK;
 }
 
 void program_start(const char *directory)
 {
     source_directory = directory;
-    declare_module("<prelude>", prelude);
+    declare_module(module_add("<prelude>", prelude));
     int_type = type_resolve(&(struct node){.word = "Int"}, NULL);
     string_type = type_resolve(&(struct node){.word = "String"}, NULL);
     array_type = type_resolve(&(struct node){.word = "Array"}, NULL);

@@ -14,6 +14,7 @@ struct reader {
     const struct module *module;
     const char *next;
     unsigned line;
+    unsigned count; /* of nodes */
 };
 
 jmp_buf *on_reject;
@@ -38,6 +39,23 @@ const struct node *node_at(const struct node *list, size_t index)
         node = node->next;
     }
     return node;
+}
+
+/* The node with this number, in `first` or after it. */
+const struct node *node_find(const struct node *first, size_t number)
+{
+    const struct node *node = first;
+    while (node->next != NULL && node->next->number <= number) {
+        node = node->next;
+    }
+    if (node->number == number) {
+        return node;
+    }
+    bool in_member = node->member != NULL && node->member->number <= number;
+    return node_find(node->is_list ? node->first
+                     : in_member   ? node->member
+                                   : node->argument,
+                     number);
 }
 
 /* The word of a node that must be nothing more. */
@@ -81,10 +99,11 @@ static void skip_space(struct reader *reader)
     }
 }
 
-static struct node *start_node(const struct reader *reader, unsigned nesting)
+static struct node *start_node(struct reader *reader, unsigned nesting)
 {
     struct node *node = permanent(sizeof(*node));
     *node = (struct node){.module = reader->module, .line = reader->line, .word = ""};
+    node->number = reader->count++;
     if (nesting > MAX_NESTING) {
         reject(node, "this is nested too deeply");
     }
@@ -159,5 +178,5 @@ static struct node *read_list(struct reader *reader, unsigned nesting, char clos
 /* Gives the first form of a module's text. */
 const struct node *read_forms(const struct module *module, const char *text)
 {
-    return read_list(&(struct reader){module, text, 1}, 0, '\0')->first;
+    return read_list(&(struct reader){module, text, 1, 0}, 0, '\0')->first;
 }

@@ -58,11 +58,11 @@ struct type *type_resolve(const struct node *name, const struct binding *binding
     return type;
 }
 
-bool type_implements(const struct type *type, const struct definition *interface)
+bool type_implements(const struct type *type, const char *interface)
 {
     for (const struct definition *owner = type->definition; owner != NULL; owner = owner->parent) {
         for (const struct node *name = owner->implements; name != NULL; name = name->next) {
-            if (strcmp(name->word, interface->name) == 0) {
+            if (strcmp(name->word, interface) == 0) {
                 return true;
             }
         }
@@ -73,7 +73,7 @@ bool type_implements(const struct type *type, const struct definition *interface
 bool type_admits(const struct type *type, const struct object *value)
 {
     return value != NULL && (value->type->ancestors[type->definition->depth] == type ||
-                             type_implements(value->type, type->definition));
+                             type_implements(value->type, type->name));
 }
 
 /* Whether its objects are boxes around plain bytes. */
