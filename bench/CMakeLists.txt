@@ -25,6 +25,8 @@ function(bench_program program needs)
   set_target_properties(bench-${program} PROPERTIES OUTPUT_NAME ${program})
   # With -fPIC a program has no copies of libc's variables, which linked code might not reach.
   target_compile_options(bench-${program} PRIVATE -fPIC)
+  target_compile_definitions(bench-${program} PRIVATE
+                             OUTPUT_DIRECTORY="${CMAKE_CURRENT_BINARY_DIR}")
   target_link_libraries(bench-${program} PRIVATE ${needs} bench-harness)
   roost_strict(bench-${program})
 

@@ -18,4 +18,12 @@ void encode_return_argument(uint8_t *code);
 size_t encode_load_result(uint8_t *code, uint16_t value);
 size_t encode_return(uint8_t *code);
 
+/* The standard frame of roost/frame.h. These and the next two give the size too. */
+size_t encode_enter_frame(uint8_t *code);
+size_t encode_leave_frame(uint8_t *code);
+
+/* Adds an amount below 2^24 to the argument. And makes the argument the result. */
+size_t encode_add_to_argument(uint8_t *code, uint32_t amount);
+size_t encode_result_from_argument(uint8_t *code);
+
 #endif

@@ -6,17 +6,29 @@
 
 enum {
     REX_WIDE = 0x48,
+    OPCODE_PUSH = 0x50,
+    OPCODE_POP = 0x58,
+    OPCODE_ADD_IMMEDIATE = 0x81,
     OPCODE_ADD_BYTE = 0x83,
     OPCODE_MOVE = 0x89,
     OPCODE_LOAD_IMMEDIATE = 0xb8,
     OPCODE_RETURN = 0xc3,
     REGISTER_RAX = 0,
+    REGISTER_RSP = 4,
+    REGISTER_RBP = 5,
     REGISTER_RDI = 7
 };
 
 static uint8_t register_operands(uint8_t source, uint8_t destination)
 {
     return (uint8_t)(0xc0 | source << 3 | destination);
+}
+
+static size_t encode_move(uint8_t *code, uint8_t source, uint8_t destination)
+{
+    const uint8_t move[] = {REX_WIDE, OPCODE_MOVE, register_operands(source, destination)};
+    memcpy(code, move, sizeof move);
+    return sizeof move;
 }
 
 void encode_increment_argument(uint8_t *code)
@@ -27,9 +39,7 @@ void encode_increment_argument(uint8_t *code)
 
 void encode_return_argument(uint8_t *code)
 {
-    const uint8_t step[] = {REX_WIDE, OPCODE_MOVE, register_operands(REGISTER_RDI, REGISTER_RAX),
-                            OPCODE_RETURN};
-    memcpy(code, step, sizeof step);
+    encode_return(code + encode_result_from_argument(code));
 }
 
 size_t encode_load_result(uint8_t *code, uint16_t value)
@@ -44,6 +54,31 @@ size_t encode_return(uint8_t *code)
 {
     code[0] = OPCODE_RETURN;
     return 1;
+}
+
+size_t encode_enter_frame(uint8_t *code)
+{
+    code[0] = OPCODE_PUSH + REGISTER_RBP;
+    return 1 + encode_move(code + 1, REGISTER_RSP, REGISTER_RBP);
+}
+
+size_t encode_leave_frame(uint8_t *code)
+{
+    code[0] = OPCODE_POP + REGISTER_RBP;
+    return 1;
+}
+
+size_t encode_add_to_argument(uint8_t *code, uint32_t amount)
+{
+    const uint8_t add[] = {REX_WIDE, OPCODE_ADD_IMMEDIATE, register_operands(0, REGISTER_RDI)};
+    memcpy(code, add, sizeof add);
+    memcpy(code + sizeof add, &amount, sizeof amount);
+    return sizeof add + sizeof amount;
+}
+
+size_t encode_result_from_argument(uint8_t *code)
+{
+    return encode_move(code, REGISTER_RDI, REGISTER_RAX);
 }
 
 const roost_field loop_branch_field = ROOST_FIELD_X64_BRANCH8;
