@@ -2,6 +2,7 @@
 #include "linker.h"
 
 #include "base/report.h"
+#include "image/opened.h"
 
 #include <roost/lookup.h>
 
@@ -104,6 +105,10 @@ roost_status roost_elf_dump(roost_elf_linker *linker, const roost_dump_options *
     if (options->struct_size < sizeof *options || !options->stream) {
         return roost_fail(ROOST_ERROR_ARGUMENT, "roost_dump_options needs its size and a stream");
     }
+    if (linker->opened) {
+        TRY(opened_dump(linker->opened, options));
+        return finish(options->stream);
+    }
     for (const link_round *round = linker->oldest; round; round = round->newer) {
         TRY(dump_round(round, options));
     }
@@ -133,6 +138,7 @@ roost_status roost_elf_dump_safepoints(roost_elf_linker *linker, FILE *stream)
     if (!stream) {
         return roost_fail(ROOST_ERROR_ARGUMENT, "a listing of safepoints needs a stream");
     }
+    TRY(linker->opened ? opened_dump_safepoints(linker->opened, stream) : ROOST_OK);
     for (const link_round *round = linker->oldest; round; round = round->newer) {
         for (const section *part = round->sections; part; part = part->next) {
             TRY(dump_safepoints(linker, part, stream));

@@ -1,7 +1,9 @@
 /* The public functions that create a linker, feed it and ask it for symbols. */
 #include "linker.h"
 
+#include "base/options.h"
 #include "base/report.h"
+#include "image/opened.h"
 #include "link/provide.h"
 #include "link/round.h"
 #include "read/file.h"
@@ -12,22 +14,9 @@
 
 #define KNOWN_FLAGS (ROOST_ELF_WHOLE_ARCHIVE | ROOST_ELF_BORROW)
 
-/* Options from a later release are accepted as long as they ask for nothing new. */
 static roost_status read_options(const roost_elf_options *given, roost_elf_options *options)
 {
-    *options = (roost_elf_options){0};
-    if (given) {
-        if (given->struct_size < sizeof *options) {
-            return roost_fail(ROOST_ERROR_ARGUMENT, "roost_elf_options: struct_size is too small");
-        }
-        for (size_t at = sizeof *options; at < given->struct_size; at++) {
-            if (((const uint8_t *)given)[at] != 0) {
-                return roost_fail(ROOST_ERROR_UNSUPPORTED,
-                                  "roost_elf_options: an option is set that this release lacks");
-            }
-        }
-        *options = *given;
-    }
+    TRY(options_read("roost_elf_options", given, options, sizeof *options));
     options->host = options->host ? options->host : default_host;
     if (options->inspect && options->reloadable) {
         return roost_fail(ROOST_ERROR_ARGUMENT, "code that is only inspected cannot be reloaded");
@@ -40,7 +29,6 @@ static roost_status read_options(const roost_elf_options *given, roost_elf_optio
 static roost_status start(roost_elf_linker *linker, roost_domain *parent)
 {
     TRY(roost_domain_create(parent, "elf", &linker->domain));
-    TRY(roost_builder_create(linker->runtime, NULL, &linker->builder));
     return registry_add(linker);
 }
 
@@ -57,13 +45,14 @@ static void release(roost_elf_linker *linker)
     globals_release(&linker->remembered);
     scratch_release(&linker->reading.headers);
     scratch_release(&linker->reading.work);
+    scratch_release(&linker->saved);
     arena_rewind(&linker->memory, (arena_mark){0});
     pthread_mutex_destroy(&linker->install_lock.mutex);
     allocator->release(allocator->user, linker, sizeof *linker);
 }
 
-roost_status roost_elf_create(roost_domain *parent, const roost_elf_options *options,
-                              roost_elf_linker **linker)
+roost_status linker_create(roost_domain *parent, const roost_elf_options *options,
+                           roost_elf_linker **linker)
 {
     roost_elf_options chosen;
     TRY(read_options(options, &chosen));
@@ -83,10 +72,25 @@ roost_status roost_elf_create(roost_domain *parent, const roost_elf_options *opt
                                               .identifies = chosen.eager},
                                   .globals = {.memory = &created->memory},
                                   .remembered = {.memory = &created->memory},
+                                  .saved = {.allocator = allocator},
                                   .install_lock = MASKED_LOCK_INITIALIZER};
     const roost_status status = start(created, parent);
     if (status != ROOST_OK) {
         release(created);
+        return status;
+    }
+    *linker = created;
+    return ROOST_OK;
+}
+
+roost_status roost_elf_create(roost_domain *parent, const roost_elf_options *options,
+                              roost_elf_linker **linker)
+{
+    roost_elf_linker *created = NULL;
+    TRY(linker_create(parent, options, &created));
+    const roost_status status = roost_builder_create(created->runtime, NULL, &created->builder);
+    if (status != ROOST_OK) {
+        roost_elf_destroy(created);
         return status;
     }
     *linker = created;
@@ -230,6 +234,9 @@ roost_status roost_elf_link(roost_elf_linker *linker)
 
 roost_status roost_elf_find(roost_elf_linker *linker, const char *name, uintptr_t *address)
 {
+    if (linker->opened) {
+        return opened_find(linker->opened, name, address);
+    }
     const global *found = globals_find(&linker->globals, name);
     const symbol *definition = found ? found->definition : NULL;
     if (!definition || definition->kind == SYMBOL_UNLOADED ||

@@ -22,6 +22,13 @@
 
 typedef struct debt debt;
 typedef struct hook hook;
+typedef struct opened_image opened_image;
+typedef struct saving saving;
+
+/* A GOT starts with the cell that __dso_handle names, and one that holds the linker for thunks. So
+ * no slot is at offset zero. */
+#define TABLE_LINKER sizeof(uintptr_t)
+#define TABLE_HEADER_SIZE (2 * sizeof(uintptr_t))
 
 typedef struct listed_archive {
     struct listed_archive *next;
@@ -54,6 +61,7 @@ struct link_round {
     link_round *newer;
     uint32_t number; /* from 1; that of a failed round is not used again */
     arena_mark start;
+    saving *saving; /* NULL unless it is being linked for an image */
 
     /* What was added. Each `_end` is where the next item of its list goes. */
     object *objects;
@@ -76,6 +84,7 @@ struct link_round {
     owned_entry *entries;
     hook *hooks; /* the arrays of constructors and destructors, in order */
     size_t hook_count;
+    bool uses_block;
     bool has_snapshots; /* its frame states are passed on */
 
     /* Where it lies. */
@@ -106,6 +115,9 @@ struct roost_elf_linker {
     uint32_t file_count;
     bool exit_hook_armed;
 
+    opened_image *opened; /* NULL unless it was opened from an image */
+    scratch saved;        /* the image that it last saved in memory */
+
     /* These three are a reloadable linker's. */
     build *builds; /* those that are running */
     global_table remembered;
@@ -118,6 +130,16 @@ struct roost_elf_linker {
     roost_elf_linker *next_alive; /* in the registry */
     uint64_t serial;
 };
+
+/* Creates a linker that has no builder yet. */
+roost_status linker_create(roost_domain *parent, const roost_elf_options *options,
+                           roost_elf_linker **linker);
+
+/* Whether the round installs all its code at once, so that no call needs an entry. */
+static inline bool round_is_eager(const link_round *round)
+{
+    return round->saving || round->linker->options.eager;
+}
 
 /* Whether the symbol's address waits for the layout of this round. */
 static inline bool symbol_is_in_round(const symbol *target, const link_round *round)

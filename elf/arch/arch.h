@@ -11,7 +11,8 @@
 typedef enum relocation_subject {
     SUBJECT_NOTHING, /* it only marks an instruction */
     SUBJECT_SYMBOL,
-    SUBJECT_PROCEDURE, /* the symbol, or a thunk that jumps to it */
+    SUBJECT_PROCEDURE,     /* the symbol, or a thunk that jumps to it */
+    SUBJECT_FAR_PROCEDURE, /* likewise, but it reaches so far that only an image needs the thunk */
     SUBJECT_SIZE,
     SUBJECT_TABLE, /* the GOT itself */
     SUBJECT_ADDRESS_SLOT,
@@ -81,11 +82,22 @@ struct fixup {
 
 #define THUNK_SIZE 32
 #define THUNK_NO_ARGUMENT (-1)
+#define THUNK_MOST_FIXUPS 3
+
+/* The last fixup is the jump. Those before it address the word that the argument is loaded from. */
+typedef struct thunk_code {
+    uint8_t bytes[THUNK_SIZE];
+    fixup fixups[THUNK_MOST_FIXUPS];
+    uint32_t size;
+    uint32_t fixup_count;
+} thunk_code;
 
 typedef struct architecture {
     uint16_t machine;
     uint16_t large_common_index; /* a second SHN_COMMON, or zero */
     uint32_t instruction_alignment;
+    uint32_t largest_page_size; /* on any system that an image may be opened on */
+    uint32_t needs_property;    /* the GNU property that says what the processor needs, or zero */
     uint16_t general_register_count; /* their DWARF numbers start at zero */
     uint16_t first_saved_vector;     /* of those whose low 8 bytes a callee keeps */
     uint16_t saved_vector_count;
@@ -93,7 +105,7 @@ typedef struct architecture {
     bool signs_return_addresses;
     const relocation_rule *rules; /* by type */
     size_t rule_count;
-    uint16_t branch_type; /* the relocation of a thunk's jump */
+    uint16_t branch_type; /* the relocation of a jump */
     roost_field branch_field;
     roost_frame_rule entry_cfa; /* the rules that ROOST_FRAME_ENTRY stands for */
     roost_frame_rule entry_return;
@@ -119,9 +131,12 @@ bool arch_refers_to_start(span code, uint32_t offset, Elf64_Rela *relocation);
 /* Whether the field reaches so little that data must lie right after the code. */
 bool arch_reaches_little(roost_field field);
 
-/* Writes code that sets the argument with this number, if any, and ends in a branch. Returns its
- * size. The branch's field is its last four bytes. */
-uint32_t arch_write_thunk(uint8_t code[THUNK_SIZE], int argument, uintptr_t value);
+/* Writes code that loads the argument with this number, if any, and ends in a jump. Its fixups have
+ * no targets yet. */
+void arch_write_thunk(thunk_code *code, int argument);
+
+/* The features that the bits of `needs_property` stand for, or NULL if any processor has them. */
+const char *arch_name_needs(uint32_t bits);
 
 /* Calls the resolver of an indirect function with what the dynamic linker would pass. */
 uintptr_t arch_call_resolver(uintptr_t resolver);

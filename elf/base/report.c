@@ -17,7 +17,7 @@ void report(roost_status status, const char *file, const char *format, ...)
 {
     /* A very long path must leave room for the cause. */
     char message[MESSAGE_CAPACITY];
-    const size_t used = (size_t)snprintf(message, sizeof message, "%.500s: ", file);
+    const size_t used = file ? (size_t)snprintf(message, sizeof message, "%.500s: ", file) : 0;
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message + used, sizeof message - used, format, arguments);

@@ -5,7 +5,8 @@
 
 #include <roost/status.h>
 
-/* Sets the thread's message to "file: cause". The arguments may include the current message. */
+/* Sets the thread's message to "file: cause", or without a file to the cause. The arguments may
+ * include the current message. */
 void report(roost_status status, const char *file, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 

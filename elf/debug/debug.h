@@ -57,4 +57,23 @@ roost_status debug_read_round(link_round *round);
  * and whose object has debug information. */
 void debug_emit(roost_builder *builder, const function *item, uint32_t number);
 
+/* These go through `first` and the rounds that linked after it, in order. */
+
+typedef void (*debug_inliner_visitor)(void *user, const roost_elf_inliner *inliner,
+                                      const char *plain_name);
+typedef void (*debug_function_visitor)(void *user, const object *owner,
+                                       const roost_elf_function *function);
+
+void debug_visit_inliners(const link_round *first, debug_inliner_visitor visitor, void *user);
+void debug_visit_functions(const link_round *first, debug_function_visitor visitor, void *user);
+
+/* The name of the first file that fails roost_elf_check_debug, or NULL. */
+const char *debug_find_lacking(const link_round *first);
+
+/* Whether an inlinee with these names answers a query for `wanted`, which may be NULL. */
+static inline bool debug_is_called(const char *name, const char *plain_name, const char *wanted)
+{
+    return !wanted || strcmp(name, wanted) == 0 || strcmp(plain_name, wanted) == 0;
+}
+
 #endif

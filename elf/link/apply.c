@@ -3,6 +3,7 @@
 #include "link/round.h"
 
 #include "base/report.h"
+#include "image/saving.h"
 #include "link/number.h"
 
 #define TABLE_PAGE_SIZE 4096 /* what adrp counts in, whatever the system's page is */
@@ -15,6 +16,7 @@ static uint64_t subject_of(const link_round *round, const relocation_rule *rule,
     switch (rule->subject) {
     case SUBJECT_SYMBOL:
     case SUBJECT_PROCEDURE:
+    case SUBJECT_FAR_PROCEDURE:
     case SUBJECT_BLOCK_OFFSET:
         return symbol_address(item->target);
     case SUBJECT_SIZE:
@@ -89,6 +91,14 @@ static roost_status apply_section(const link_round *round, const section *part)
         const relocation_rule *rule = &arch.rules[item->type];
         item->value += subject_of(round, rule, item);
         item->value -= origin_of(round, rule->number.origin, part->address + item->offset);
+        if (round->saving && item->use >= USE_SHORT_BRANCH) {
+            TRY(image_check_branch(round, part, item));
+        }
+        if (data && round->saving && image_fixup_is_pointer(item)) {
+            TRY(roost_image_pointer(round->saving->writer, (uintptr_t)(data + item->offset),
+                                    image_fixup_target(round, item)));
+            continue;
+        }
         if (data ? write_in_data(data + item->offset, item) : fits_in_code(part, item)) {
             continue;
         }
@@ -117,11 +127,18 @@ static void fill_slots(const link_round *round, const table_slot *slots)
     }
 }
 
-roost_status apply_fixups(link_round *round)
+static roost_status fill_table(const link_round *round)
 {
     *(uintptr_t *)round->table.address = round->table.address; /* __dso_handle points to itself */
+    *(uintptr_t *)(round->table.address + TABLE_LINKER) = (uintptr_t)round->linker;
     fill_slots(round, round->slots);
     fill_slots(round, round->slots_with_addend);
+    return ROOST_OK;
+}
+
+roost_status apply_fixups(link_round *round)
+{
+    TRY(round->saving ? image_fill_table(round) : fill_table(round));
     for (const section *part = round->sections; part; part = part->next) {
         TRY(apply_section(round, part));
     }

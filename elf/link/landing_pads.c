@@ -8,6 +8,7 @@
 #include "link/round.h"
 
 #include "base/report.h"
+#include "image/saving.h"
 
 #define ENCODING_OMITTED 0xff
 #define ENCODING_INDIRECT 0x80
@@ -47,7 +48,7 @@ static uint64_t take_encoded(cursor *data, uint8_t encoding)
 }
 
 /* Gives the symbol that a pointer in a section is bound to, and its addend, or NULL. */
-static const symbol *pointee(const section *part, uint64_t offset, uint64_t *addend)
+static symbol *pointee(const section *part, uint64_t offset, uint64_t *addend)
 {
     const span relocations = {part->relocations, part->fixup_count * sizeof(Elf64_Rela)};
     size_t index = 0;
@@ -67,7 +68,7 @@ static roost_status find_type(const table_reader *state, uint64_t number, landin
     }
     const size_t offset = state->types_end - number * size;
     uint64_t addend = 0;
-    const symbol *type = pointee(home, offset, &addend);
+    symbol *type = pointee(home, offset, &addend);
     if (!type) {
         cursor field = cursor_over((span){home->bytes + offset, size});
         return cursor_number(&field, size) == 0 ? ROOST_OK : fail_malformed(state);
@@ -81,7 +82,9 @@ static roost_status find_type(const table_reader *state, uint64_t number, landin
     }
     pad->type = symbol_address(type) + addend;
     pad->type_home = type->kind == SYMBOL_IN_SECTION ? type->home : NULL;
-    return ROOST_OK;
+    link_round *round = home->owner->round;
+    return round->saving ? image_catch_type(round, home->owner, type, addend, &pad->type)
+                         : ROOST_OK;
 }
 
 static roost_status add_pad(table_reader *state, landing_pad pad)

@@ -8,9 +8,12 @@
 #include "link/round.h"
 
 #include "base/report.h"
+#include "image/saving.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
+
+#define SMALLEST_PAGE_SIZE 4096
 
 typedef struct region {
     uint64_t size;
@@ -56,15 +59,8 @@ static roost_status place_all(const link_round *round, section_kind kind, region
     return ROOST_OK;
 }
 
-static roost_status reserve(link_round *round, region code, region data)
+static roost_status reserve_in_heap(link_round *round, roost_reservation_options options)
 {
-    roost_reservation_options options = {.struct_size = sizeof options,
-                                         .code_size = code.size,
-                                         .data_size = data.size,
-                                         .code_alignment = code.alignment,
-                                         .data_alignment = data.alignment,
-                                         .window = round->window,
-                                         .adjacent = round->adjacent && code.size != 0};
     roost_status status = roost_reserve(round->linker->domain, &options, &round->reservation);
     if (status == ROOST_ERROR_REACH && round->linker->options.inspect) {
         options.window = (roost_window){0};
@@ -82,6 +78,34 @@ static roost_status reserve(link_round *round, region code, region data)
     return ROOST_OK;
 }
 
+static roost_status reserve(link_round *round, region code, region data, uintptr_t *code_start,
+                            uintptr_t *data_start)
+{
+    const roost_reservation_options options = {.struct_size = sizeof options,
+                                               .code_size = code.size,
+                                               .data_size = data.size,
+                                               .code_alignment = code.alignment,
+                                               .data_alignment = data.alignment,
+                                               .window = round->window,
+                                               .adjacent = round->adjacent && code.size != 0};
+    const saving *job = round->saving;
+    TRY(job ? image_reserve(round, &options) : reserve_in_heap(round, options));
+    *code_start = job ? job->code.start : roost_reservation_code(round->reservation);
+    *data_start = job ? job->data.start : roost_reservation_data(round->reservation);
+    return ROOST_OK;
+}
+
+/* Pads the constants to whole pages if they fill one, and gives the size of those. An image cannot
+ * go by this system's pages. */
+static size_t take_read_only(const link_round *round, region *data)
+{
+    if (round->saving) {
+        return data->size >= SMALLEST_PAGE_SIZE ? take(data, 0, arch.largest_page_size) : 0;
+    }
+    const size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
+    return data->size >= page_size ? take(data, 0, page_size) : 0;
+}
+
 static roost_status lay_out_block(link_round *round)
 {
     region block = {.size = round->block.start};
@@ -90,8 +114,8 @@ static roost_status lay_out_block(link_round *round)
     TRY(place_all(round, SECTION_THREAD_ZEROS, &block));
     round->block.size = block.size;
     round->block.alignment = block.alignment != 0 ? block.alignment : 1;
-    const bool is_used = block.alignment != 0 || round->block_start.noted_round != 0;
-    return is_used ? thread_block_start(round, &round->block) : ROOST_OK;
+    round->uses_block = block.alignment != 0 || round->block_start.noted_round != 0;
+    return round->uses_block ? thread_block_start(round, &round->block) : ROOST_OK;
 }
 
 roost_status lay_out(link_round *round)
@@ -106,17 +130,16 @@ roost_status lay_out(link_round *round)
     TRY(place_all(round, SECTION_CONSTANTS, &data));
     round_add_section(round, &round->table);
     const uint64_t image_offset = take(&data, round->block.image.size, ROOST_GRANULE);
-    const size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
-    const size_t read_only_size = data.size >= page_size ? take(&data, 0, page_size) : 0;
+    const size_t read_only_size = take_read_only(round, &data);
     TRY(place_all(round, SECTION_DATA, &data));
     TRY(place_all(round, SECTION_ZEROS, &data));
-    if (code.alignment != 0 && code.size == 0) {
+    if ((code.alignment != 0 || round->saving) && code.size == 0) {
         code.size = ROOST_GRANULE; /* symbols in empty sections need an address too */
     }
-    TRY(reserve(round, code, data));
 
-    const uintptr_t code_start = roost_reservation_code(round->reservation);
-    const uintptr_t data_start = roost_reservation_data(round->reservation);
+    uintptr_t code_start = 0;
+    uintptr_t data_start = 0;
+    TRY(reserve(round, code, data, &code_start, &data_start));
     for (section *part = round->sections; part; part = part->next) {
         if (!section_is_thread_local(part)) {
             part->address += part->kind == SECTION_CODE ? code_start : data_start;

@@ -2,6 +2,7 @@
 #include "link/provide.h"
 
 #include "base/report.h"
+#include "image/saving.h"
 #include "link/synthetic.h"
 #include "run/shims.h"
 
@@ -85,12 +86,29 @@ static roost_status provide_boundary(link_round *round, global *name)
 /* If the runtime has no `deoptimise`, the name is left to the host. */
 static roost_status provide_deoptimiser(link_round *round, global *name)
 {
-    symbol found = {.name = name->name, .kind = SYMBOL_HOST};
-    const roost_status status = roost_deoptimiser(round->linker->runtime, &found.value);
-    if (status != ROOST_OK) {
-        return status == ROOST_ERROR_STATE ? ROOST_OK : status;
+    if (!roost_runtime_deoptimises(round->linker->runtime)) {
+        return ROOST_OK;
     }
-    return symbol_create(round, found, &name->stand_in);
+    if (round->saving) {
+        name->stand_in = &round->saving->own[OWN_DEOPTIMISER].stand_in;
+        return ROOST_OK;
+    }
+    uintptr_t address = 0;
+    TRY(roost_deoptimiser(round->linker->runtime, &address));
+    return host_symbol_create(round, name->name, address, &name->stand_in);
+}
+
+static roost_status provide_shim(link_round *round, global *name, const shim *replacement)
+{
+    symbol *body = NULL;
+    TRY(round->saving
+            ? import_create(round, IMPORT_SHIM, name->name, &body)
+            : host_symbol_create(round, name->name, (uintptr_t)replacement->function, &body));
+    if (replacement->linker_argument == THUNK_NO_ARGUMENT) {
+        name->stand_in = body;
+        return ROOST_OK;
+    }
+    return thunk_create(round, body, replacement->linker_argument, &name->stand_in);
 }
 
 static roost_status provide_own(link_round *round, global *name)
@@ -107,35 +125,27 @@ static roost_status provide_own(link_round *round, global *name)
         return provide_deoptimiser(round, name);
     }
     const shim *replacement = shim_find(name->name);
-    if (!replacement) {
-        return provide_boundary(round, name);
-    }
-    const uintptr_t address = (uintptr_t)replacement->function;
-    if (replacement->linker_argument == THUNK_NO_ARGUMENT) {
-        return symbol_create(round,
-                             (symbol){.name = name->name, .value = address, .kind = SYMBOL_HOST},
-                             &name->stand_in);
-    }
-    return thunk_create(round, name->name, address, replacement->linker_argument, &name->stand_in);
+    return replacement ? provide_shim(round, name, replacement) : provide_boundary(round, name);
 }
 
 static roost_status provide_from_host(link_round *round, global *name, bool is_thread_local)
 {
-    roost_elf_linker *linker = round->linker;
+    const roost_elf_options *options = &round->linker->options;
     const uintptr_t address =
-        name->hidden ? 0 : linker->options.host(linker->options.user, name->name);
-    symbol found = {.name = name->name, .kind = address != 0 ? SYMBOL_HOST : SYMBOL_UNDEFINED};
-    if (is_thread_local) {
-        found.block = ARENA_NEW(&linker->memory, thread_block, 1);
-        if (!found.block) {
-            return FAIL_MEMORY();
-        }
-        *found.block = (thread_block){.host_name = name->name, .is_absent = address == 0};
-        TRY(thread_block_start(round, found.block));
+        name->hidden || round->saving ? 0 : options->host(options->user, name->name);
+    if (round->saving && !name->hidden) {
+        TRY(import_create(round, is_thread_local ? IMPORT_WEAK_THREAD : IMPORT_WEAK, name->name,
+                          &name->stand_in));
     } else {
-        found.value = address;
+        TRY(symbol_create(round,
+                          (symbol){.name = name->name,
+                                   .value = is_thread_local ? 0 : address,
+                                   .kind = address != 0 ? SYMBOL_HOST : SYMBOL_UNDEFINED},
+                          &name->stand_in));
     }
-    return symbol_create(round, found, &name->stand_in);
+    return is_thread_local
+               ? thread_block_for_host(round, name->name, address == 0, &name->stand_in->block)
+               : ROOST_OK;
 }
 
 roost_status provide_symbol(link_round *round, global *name, bool is_thread_local)

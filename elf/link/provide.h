@@ -5,7 +5,8 @@
 
 #include "linker.h"
 
-/* Sets `name->stand_in`, to a symbol of kind SYMBOL_UNDEFINED if nobody has the name. */
+/* Sets `name->stand_in`, to a symbol of kind SYMBOL_UNDEFINED if nobody has the name. In an image,
+ * what would be asked of the host is an import, which is weak at first. */
 roost_status provide_symbol(link_round *round, global *name, bool is_thread_local);
 
 /* The host that is used when the options give none. */

@@ -3,20 +3,22 @@
 
 #include "base/report.h"
 #include "debug/debug.h"
+#include "image/saving.h"
 #include "reload/steps.h"
 #include "run/hooks.h"
 #include "run/install.h"
 
 #include <stdio.h>
 
-/* The GOT starts with the cell that __dso_handle names, so no slot is at offset zero. */
-#define TABLE_HEADER_SIZE sizeof(uintptr_t)
-
 roost_status round_open(roost_elf_linker *linker, link_round **round)
 {
     if (linker->linking) {
         return FAIL(ROOST_ERROR_STATE, linker->linking->own.name,
                     "nothing can be added during a link");
+    }
+    if (linker->opened) {
+        return roost_fail(ROOST_ERROR_STATE,
+                          "a linker that was opened from an image links no more");
     }
     if (linker->open) {
         *round = linker->open;
@@ -80,7 +82,15 @@ roost_status round_add_entry(link_round *round, const roost_entry_options *optio
     return ROOST_OK;
 }
 
-static roost_status run_steps(link_round *round)
+void round_close(link_round *round)
+{
+    roost_elf_linker *linker = round->linker;
+    linker->open = NULL;
+    globals_begin_round(&linker->globals, round->number);
+    linker->linking = round;
+}
+
+roost_status round_run_steps(link_round *round)
 {
     const bool is_reloadable = round->linker->options.reloadable;
     TRY(is_reloadable ? reload_begin(round) : ROOST_OK);
@@ -98,6 +108,10 @@ static roost_status run_steps(link_round *round)
     TRY(apply_fixups(round));
     TRY(is_reloadable ? reload_record(round) : ROOST_OK);
     TRY(find_landing_pads(round));
+    if (round->saving) {
+        TRY(install_round(round));
+        return image_describe(round);
+    }
     TRY(protect_constants(round));
     return round->linker->options.eager ? install_round(round) : ROOST_OK;
 }
@@ -113,8 +127,8 @@ static void undo(link_round *round)
     for (const owned_entry *owned = round->entries; owned; owned = owned->next) {
         roost_entry_destroy(owned->entry);
     }
-    round_unprotect(round);
     if (round->reservation) {
+        round_unprotect(round);
         (void)roost_reservation_release(round->reservation);
     }
     for (const object *input = round->objects; input; input = input->next) {
@@ -127,20 +141,24 @@ static void undo(link_round *round)
     arena_rewind(&linker->memory, round->start);
 }
 
+roost_status round_drop(link_round *round, roost_status status)
+{
+    char cause[MESSAGE_CAPACITY];
+    (void)snprintf(cause, sizeof cause, "%s", roost_error_message());
+    round->linker->linking = NULL;
+    undo(round);
+    return status != ROOST_OK ? roost_fail(status, "%s", cause) : ROOST_OK;
+}
+
 roost_status round_link(link_round *round)
 {
     roost_elf_linker *linker = round->linker;
-    linker->open = NULL;
-    globals_begin_round(&linker->globals, round->number);
-    linker->linking = round;
-    const roost_status status = run_steps(round);
-    linker->linking = NULL;
+    round_close(round);
+    const roost_status status = round_run_steps(round);
     if (status != ROOST_OK) {
-        char cause[MESSAGE_CAPACITY];
-        (void)snprintf(cause, sizeof cause, "%s", roost_error_message());
-        undo(round);
-        return roost_fail(status, "%s", cause);
+        return round_drop(round, status);
     }
+    linker->linking = NULL;
     round->older = linker->newest;
     *(linker->newest ? &linker->newest->newer : &linker->oldest) = round;
     linker->newest = round;

@@ -10,6 +10,12 @@ roost_status round_open(roost_elf_linker *linker, link_round **round);
 /* Links the open round, or drops it. */
 roost_status round_link(link_round *round);
 
+/* The parts of that. Closing starts the link. Dropping ends it, undoes the round, and gives
+ * `status` with the message that it had. */
+void round_close(link_round *round);
+roost_status round_run_steps(link_round *round);
+roost_status round_drop(link_round *round, roost_status status);
+
 /* Makes a round's data writable again, as the core needs it to be before it is freed. */
 void round_unprotect(link_round *round);
 

@@ -7,6 +7,7 @@
 #include "link/round.h"
 
 #include "base/report.h"
+#include "image/saving.h"
 #include "link/provide.h"
 #include "link/synthetic.h"
 
@@ -39,8 +40,11 @@ static roost_status bind_global(const scanner *state, const symbol *reference, b
         TRY(provide_symbol(state->round, name, is_thread_local));
     }
     item->target = name->stand_in;
-    if (item->target->kind != SYMBOL_UNDEFINED || state->options->inspect ||
-        (reference->binding == STB_WEAK && reference->kind == SYMBOL_UNDEFINED)) {
+    const bool is_weak = reference->binding == STB_WEAK && reference->kind == SYMBOL_UNDEFINED;
+    if (item->target->kind == SYMBOL_IMPORT && !is_weak) {
+        import_require(item->target);
+    }
+    if (item->target->kind != SYMBOL_UNDEFINED || state->options->inspect || is_weak) {
         return ROOST_OK;
     }
     return FAIL(ROOST_ERROR_SYMBOL, file_of(state), "undefined symbol '%s'%s, used at %s+%#x",
@@ -171,11 +175,12 @@ static void note_branch(const scanner *state, fixup *item)
     symbol *target = item->target;
     const bool in_section = target->kind == SYMBOL_IN_SECTION;
     const uint64_t offset = target->value + item->value;
-    item->leaves_for_host = target->kind == SYMBOL_HOST;
+    item->leaves_for_host = target->kind == SYMBOL_HOST || target->kind == SYMBOL_IMPORT;
     if (in_section && item->use == USE_BRANCH) {
         const section *home = target->home;
-        const function *callee =
-            state->options->eager || home == state->part ? NULL : section_function_at(home, offset);
+        const function *callee = round_is_eager(state->round) || home == state->part
+                                     ? NULL
+                                     : section_function_at(home, offset);
         if (callee && callee->callable) {
             item->use = USE_CALL;
         } else if (state->is_compact && offset <= home->size && home->kind == SECTION_CODE &&
@@ -227,7 +232,7 @@ static roost_status narrow_window(const scanner *state, const fixup *item)
 {
     link_round *round = state->round;
     const bool inside = symbol_is_in_round(item->target, round);
-    if ((inside && !is_absolute32(item->field)) ||
+    if ((inside && !is_absolute32(item->field)) || round->saving ||
         (item->target->kind == SYMBOL_UNDEFINED && state->options->inspect)) {
         return ROOST_OK;
     }
@@ -249,6 +254,9 @@ static roost_status narrow_window(const scanner *state, const fixup *item)
 static roost_status note_needs(const scanner *state, const relocation_rule *rule, fixup *item)
 {
     link_round *round = state->round;
+    if (round->saving) {
+        TRY(image_adapt_fixup(round, state->part, item));
+    }
     if (item->use >= USE_SHORT_BRANCH) {
         note_branch(state, item);
         return ROOST_OK;
@@ -259,8 +267,7 @@ static roost_status note_needs(const scanner *state, const relocation_rule *rule
         if (item->target->kind == SYMBOL_IN_SECTION) {
             return narrow_window(state, item);
         }
-        return thunk_create(round, item->target->name, symbol_address(item->target),
-                            THUNK_NO_ARGUMENT, &item->target);
+        return thunk_create(round, item->target, THUNK_NO_ARGUMENT, &item->target);
     case SUBJECT_SYMBOL:
         return item->use == USE_ADDRESS ? narrow_window(state, item) : ROOST_OK;
     case SUBJECT_ADDRESS_SLOT:

@@ -5,15 +5,15 @@
 #include "link/synthetic.h"
 
 #include "base/report.h"
+#include "image/saving.h"
 #include "link/round.h"
 #include "run/install.h"
 
 typedef struct thunk {
-    section code;
+    section part;
     function record;
-    fixup jump;
-    symbol destination;
-    uint8_t bytes[THUNK_SIZE];
+    thunk_code code;
+    symbol linker_cell;
 } thunk;
 
 roost_status symbol_create(link_round *round, symbol pattern, symbol **result)
@@ -26,37 +26,50 @@ roost_status symbol_create(link_round *round, symbol pattern, symbol **result)
     return ROOST_OK;
 }
 
-roost_status thunk_create(link_round *round, const char *name, uintptr_t destination, int argument,
-                          symbol **result)
+roost_status host_symbol_create(link_round *round, const char *name, uintptr_t address,
+                                symbol **result)
+{
+    return symbol_create(round, (symbol){.name = name, .value = address, .kind = SYMBOL_HOST},
+                         result);
+}
+
+roost_status thunk_create(link_round *round, symbol *destination, int argument, symbol **result)
 {
     thunk *made = ARENA_NEW(&round->linker->memory, thunk, 1);
     if (!made) {
         return FAIL_MEMORY();
     }
-    const uint32_t size = arch_write_thunk(made->bytes, argument, (uintptr_t)round->linker);
-    made->destination = (symbol){.name = name, .value = destination, .kind = SYMBOL_HOST};
-    made->jump = (fixup){.target = &made->destination,
-                         .offset = size - (uint32_t)roost_field_size(arch.branch_field),
-                         .type = arch.branch_type,
-                         .field = (uint8_t)arch.branch_field,
-                         .use = USE_BRANCH,
-                         .leaves_for_host = true};
-    made->record = (function){.name = name, .home = &made->code, .size = size, .is_stub = true};
-    made->code = (section){.owner = &round->own,
+    thunk_code *code = &made->code;
+    arch_write_thunk(code, argument);
+    made->linker_cell = (symbol){.name = round->table.name,
+                                 .home = &round->table,
+                                 .value = TABLE_LINKER,
+                                 .kind = SYMBOL_IN_SECTION};
+    fixup *jump = &code->fixups[code->fixup_count - 1];
+    for (fixup *load = code->fixups; load != jump; load++) {
+        load->target = &made->linker_cell;
+    }
+    jump->target = destination;
+    jump->leaves_for_host = true;
+
+    const char *name = destination->name;
+    made->record =
+        (function){.name = name, .home = &made->part, .size = code->size, .is_stub = true};
+    made->part = (section){.owner = &round->own,
                            .name = ".thunk",
-                           .bytes = made->bytes,
-                           .fixups = &made->jump,
+                           .bytes = code->bytes,
+                           .fixups = code->fixups,
                            .functions = &made->record,
-                           .size = size,
+                           .size = code->size,
                            .alignment = ROOST_GRANULE,
-                           .fixup_count = 1,
+                           .fixup_count = code->fixup_count,
                            .function_count = 1,
                            .veneer_count = 1,
                            .kind = SECTION_CODE};
-    round_add_section(round, &made->code);
+    round_add_section(round, &made->part);
     return symbol_create(
         round,
-        (symbol){.name = name, .home = &made->code, .kind = SYMBOL_IN_SECTION, .type = STT_FUNC},
+        (symbol){.name = name, .home = &made->part, .kind = SYMBOL_IN_SECTION, .type = STT_FUNC},
         result);
 }
 
@@ -79,6 +92,14 @@ static roost_status allocate_common(link_round *round, symbol *common)
     return ROOST_OK;
 }
 
+roost_status pointer_variable_create(link_round *round, const char *name, symbol **result)
+{
+    TRY(symbol_create(round,
+                      (symbol){.name = name, .value = sizeof(uintptr_t), .size = sizeof(uintptr_t)},
+                      result));
+    return allocate_common(round, *result);
+}
+
 static roost_status choose_implementation(roost_invocation *call, void *user, uintptr_t *target)
 {
     (void)call;
@@ -93,17 +114,30 @@ static roost_status choose_implementation(roost_invocation *call, void *user, ui
     return ROOST_OK;
 }
 
-static roost_status redirect_indirect(link_round *round, symbol *indirect)
+/* Gives what runs a resolver at its first call, and then leads to its choice. */
+static roost_status create_chooser(link_round *round, symbol *resolver, symbol **result)
 {
-    symbol *resolver = NULL;
-    TRY(symbol_create(round, *indirect, &resolver));
+    if (round->saving) {
+        TRY(import_create(round, IMPORT_INDIRECT, resolver->name, result));
+        import_of(*result)->resolver = resolver;
+        return ROOST_OK;
+    }
     uintptr_t entry = 0;
     TRY(round_add_entry(round,
                         ROOST_OPTIONS(roost_entry_options, .resolver = choose_implementation,
-                                      .user = resolver, .name = indirect->name),
+                                      .user = resolver, .name = resolver->name),
                         &entry));
+    return host_symbol_create(round, resolver->name, entry, result);
+}
+
+static roost_status redirect_indirect(link_round *round, symbol *indirect)
+{
+    symbol *resolver = NULL;
+    symbol *chooser = NULL;
     symbol *jump = NULL;
-    TRY(thunk_create(round, indirect->name, entry, THUNK_NO_ARGUMENT, &jump));
+    TRY(symbol_create(round, *indirect, &resolver));
+    TRY(create_chooser(round, resolver, &chooser));
+    TRY(thunk_create(round, chooser, THUNK_NO_ARGUMENT, &jump));
     indirect->home = jump->home;
     indirect->value = 0;
     return ROOST_OK;

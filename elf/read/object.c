@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/report.h"
+#include "read/archive.h"
 #include "read/reader.h"
 
 #define SECTION_TYPE_COMPACT_RELOCATIONS 0x40000014 /* LLVM's SHT_CREL */
@@ -59,13 +60,17 @@ bool relocation_find(span relocations, uint64_t offset, size_t *index)
     return false;
 }
 
+static bool holds_properties(const object_reader *reader, uint32_t index)
+{
+    return reader->headers[index].sh_type == SHT_NOTE &&
+           strcmp(reader_section_name(reader, index), ".note.gnu.property") == 0;
+}
+
 static bool takes_memory(const object_reader *reader, uint32_t index)
 {
     const Elf64_Shdr *header = &reader->headers[index];
     return (header->sh_flags & SHF_ALLOC) != 0 && !reader_holds_frames(reader, index) &&
-           !reader_holds_stack_maps(reader, index) &&
-           (header->sh_type != SHT_NOTE ||
-            strcmp(reader_section_name(reader, index), ".note.gnu.property") != 0);
+           !reader_holds_stack_maps(reader, index) && !holds_properties(reader, index);
 }
 
 static section_kind kind_of(const Elf64_Shdr *header, const char *name)
@@ -179,6 +184,9 @@ static roost_status read_section(object_reader *reader, uint32_t index)
         return FAIL(ROOST_ERROR_UNSUPPORTED, reader->name,
                     "it needs an executable stack, as for pointers to nested functions");
     }
+    if (holds_properties(reader, index)) {
+        reader->result->properties = reader_contents(reader, index);
+    }
     reader->has_stack_maps |= reader_holds_stack_maps(reader, index);
     /* An empty section whose name could be a C identifier may still have a __start_ symbol. */
     const bool matters = header->sh_size != 0 || reader_section_name(reader, index)[0] != '.';
@@ -282,4 +290,10 @@ roost_status object_read(read_context *context, const char *name, span contents,
     }
     *result = reader.result;
     return ROOST_OK;
+}
+
+const char *object_plain_name(const object *input)
+{
+    const char *file = input->member ? input->member->library->name : input->name;
+    return input->name + (basename(file) - file);
 }

@@ -154,6 +154,7 @@ typedef enum symbol_kind {
     SYMBOL_COMMON,     /* `value` is the alignment */
     SYMBOL_ABSOLUTE,   /* `value` is the address */
     SYMBOL_HOST,       /* likewise, but the host gave it */
+    SYMBOL_IMPORT,     /* an image is given it when it is opened; `value` is zero */
     SYMBOL_UNLOADED    /* in a section that takes no memory */
 } symbol_kind;
 
@@ -197,6 +198,7 @@ struct object {
     object *next; /* in its round */
     const char *name;
     span contents;
+    span properties;        /* its .note.gnu.property */
     archive_member *member; /* what it was taken from, or NULL */
     section **sections;     /* by number; NULL for those that take no memory */
     symbol *symbols;
@@ -227,6 +229,9 @@ typedef struct read_context {
 
 /* Reads an object. `name` and `contents` must outlive it. */
 roost_status object_read(read_context *context, const char *name, span contents, object **result);
+
+/* Its name without the directory. */
+const char *object_plain_name(const object *input);
 
 static inline Elf64_Rela relocation_at(const uint8_t *relocations, size_t index)
 {

@@ -33,8 +33,10 @@ roost_status gate_create(link_round *round, const char *name, gate **result)
         ROOST_OPTIONS(roost_entry_options, .resolver = wait_for_switch, .user = made, .name = name),
         &address));
     *made = (gate){.linker = round->linker, .entry = round->entries->entry};
+    symbol *entry = NULL;
     symbol *jump = NULL;
-    TRY(thunk_create(round, name, address, THUNK_NO_ARGUMENT, &jump));
+    TRY(host_symbol_create(round, name, address, &entry));
+    TRY(thunk_create(round, entry, THUNK_NO_ARGUMENT, &jump));
     made->thunk = jump->home;
     *result = made;
     return ROOST_OK;

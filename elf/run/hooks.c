@@ -4,6 +4,7 @@
 #include "run/hooks.h"
 
 #include "base/report.h"
+#include "image/opened.h"
 #include "run/install.h"
 #include "run/libc.h"
 
@@ -129,29 +130,48 @@ roost_status hooks_collect(link_round *round)
     return ROOST_OK;
 }
 
+static void visit_array(const hook *item, hook_moment moment, hook_visitor visitor, void *user)
+{
+    const size_t count = item->array->size / sizeof(uintptr_t);
+    for (size_t step = 0; step < count; step++) {
+        const size_t index = item->reversed != (moment == HOOKS_AT_END) ? count - 1 - step : step;
+        visitor(user, moment, item->array->address + index * sizeof(uintptr_t));
+    }
+}
+
+void hooks_visit(const link_round *round, hook_moment moment, hook_visitor visitor, void *user)
+{
+    if (round->linker->opened) {
+        opened_visit_hooks(round->linker->opened, moment, visitor, user);
+        return;
+    }
+    const bool destructs = moment == HOOKS_AT_END;
+    for (size_t step = 0; step < round->hook_count; step++) {
+        const hook *item = &round->hooks[destructs ? round->hook_count - 1 - step : step];
+        if ((item->phase == PHASE_DESTRUCT) == destructs) {
+            visit_array(item, moment, visitor, user);
+        }
+    }
+}
+
 typedef struct main_arguments {
     int count;
     char **values;
     char **environment;
 } main_arguments;
 
-static void run_array(const hook *item, const main_arguments *arguments)
+static void run_hook(void *user, hook_moment moment, uintptr_t pointer)
 {
-    const bool destructs = item->phase == PHASE_DESTRUCT;
-    const size_t count = item->array->size / sizeof(uintptr_t);
-    for (size_t step = 0; step < count; step++) {
-        const size_t index = item->reversed != destructs ? count - 1 - step : step;
-        const uintptr_t address =
-            load64((const uint8_t *)item->array->address + index * sizeof(uintptr_t));
-        if (address == 0 || address == UINTPTR_MAX) {
-            continue; /* these mark the ends of .ctors */
-        }
-        if (arguments) {
-            ((void (*)(int, char **, char **))address)(arguments->count, arguments->values,
-                                                       arguments->environment);
-        } else {
-            ((void (*)(void))address)();
-        }
+    const main_arguments *arguments = user;
+    const uintptr_t address = load64((const uint8_t *)pointer);
+    if (address == 0 || address == UINTPTR_MAX) {
+        return; /* these mark the ends of .ctors */
+    }
+    if (moment == HOOKS_AT_START) {
+        ((void (*)(int, char **, char **))address)(arguments->count, arguments->values,
+                                                   arguments->environment);
+    } else {
+        ((void (*)(void))address)();
     }
 }
 
@@ -164,11 +184,7 @@ static void destruct(void *argument)
             continue;
         }
         round->destructed = true;
-        for (size_t left = round->hook_count; left > 0; left--) {
-            if (round->hooks[left - 1].phase == PHASE_DESTRUCT) {
-                run_array(&round->hooks[left - 1], NULL);
-            }
-        }
+        hooks_visit(round, HOOKS_AT_END, run_hook, NULL);
     }
 }
 
@@ -196,17 +212,13 @@ roost_status roost_elf_run_constructors(roost_elf_linker *linker, int argc, char
     }
     /* A constructor may link more, but those rounds are for the call that it makes itself. */
     const link_round *last = linker->newest;
-    const main_arguments arguments = {argc, argv, environment};
+    main_arguments arguments = {argc, argv, environment};
     for (link_round *round = linker->oldest; round; round = round == last ? NULL : round->newer) {
         if (round->constructed) {
             continue;
         }
         round->constructed = true;
-        for (size_t index = 0; index < round->hook_count; index++) {
-            if (round->hooks[index].phase != PHASE_DESTRUCT) {
-                run_array(&round->hooks[index], &arguments);
-            }
-        }
+        hooks_visit(round, HOOKS_AT_START, run_hook, &arguments);
     }
     return ROOST_OK;
 }

@@ -17,4 +17,15 @@ bool hooks_are_in(section *part);
 /* Finds the round's arrays of constructors and destructors, and puts them in order. */
 roost_status hooks_collect(link_round *round);
 
+typedef enum hook_moment {
+    HOOKS_AT_START,
+    HOOKS_AT_END
+} hook_moment;
+
+typedef void (*hook_visitor)(void *user, hook_moment moment, uintptr_t pointer);
+
+/* Visits the address of each pointer to a constructor, or to a destructor, in the order of running.
+ */
+void hooks_visit(const link_round *round, hook_moment moment, hook_visitor visitor, void *user);
+
 #endif

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/report.h"
 #include "debug/debug.h"
+#include "image/saving.h"
 #include "link/number.h"
 #include "run/frame_rules.h"
 
@@ -21,7 +22,8 @@ roost_status install_module(const roost_elf_linker *linker, object *owner)
     if (!linker->reading.identifies) {
         owner->id = hash_contents(owner->contents);
     }
-    return roost_module_intern(linker->runtime, owner->name, &owner->id, &owner->module);
+    const char *name = owner->round->saving ? object_plain_name(owner) : owner->name;
+    return roost_module_intern(linker->runtime, name, &owner->id, &owner->module);
 }
 
 static roost_status method_of(const roost_elf_linker *linker, const function *item,
@@ -72,6 +74,22 @@ static roost_status emit_call(const roost_elf_linker *linker, roost_position pos
     return ROOST_OK;
 }
 
+static roost_status emit_in_image(roost_builder *builder, const section *code, const fixup *item)
+{
+    const roost_position position = {ROOST_SECTION_INSTRUCTIONS, item->offset};
+    if (!image_fixup_is_constant(item)) {
+        roost_builder_relocate(builder, position, item->field,
+                               image_fixup_target(code->owner->round, item));
+        return ROOST_OK;
+    }
+    uint8_t bytes[sizeof(uint64_t)];
+    const size_t size = roost_field_size(item->field);
+    memcpy(bytes, code->bytes + item->offset, size);
+    TRY(roost_field_write(item->field, bytes, 0, item->value));
+    roost_builder_overwrite(builder, position, bytes, size);
+    return ROOST_OK;
+}
+
 static roost_status emit_fixup(const roost_elf_linker *linker, const section *code, fixup *item)
 {
     const roost_position position = {ROOST_SECTION_INSTRUCTIONS, item->offset};
@@ -93,6 +111,8 @@ static roost_status emit_fixup(const roost_elf_linker *linker, const section *co
         memcpy(bytes, code->bytes + item->offset, format->size);
         number_write(format, bytes, item->value);
         roost_builder_overwrite(linker->builder, position, bytes, format->size);
+    } else if (item->use != USE_NOTHING && code->owner->round->saving) {
+        return emit_in_image(linker->builder, code, item);
     } else if (item->use != USE_NOTHING) {
         const roost_target_kind kind =
             item->leaves_for_host ? ROOST_TARGET_RUNTIME : ROOST_TARGET_EXTERNAL;
@@ -159,7 +179,10 @@ static roost_status emit_function(const roost_elf_linker *linker, const function
 
 static roost_status build_and_commit(const roost_elf_linker *linker, section *code)
 {
-    roost_builder_place(linker->builder, code->owner->round->reservation, code->address);
+    const link_round *round = code->owner->round;
+    if (!round->saving) {
+        roost_builder_place(linker->builder, round->reservation, code->address);
+    }
     roost_builder_borrow(linker->builder, code->bytes, code->size);
     for (uint32_t index = 0; index < code->function_count; index++) {
         TRY(emit_function(linker, &code->functions[index]));
@@ -167,6 +190,9 @@ static roost_status build_and_commit(const roost_elf_linker *linker, section *co
     emit_frame_rules(linker->builder, code);
     for (uint32_t index = 0; index < code->fixup_count; index++) {
         TRY(emit_fixup(linker, code, &code->fixups[index]));
+    }
+    if (round->saving) {
+        return roost_image_place(round->saving->writer, linker->builder, code->address);
     }
     roost_handle unit;
     TRY(roost_builder_commit(linker->builder, linker->domain, &unit));
@@ -181,8 +207,8 @@ static roost_status commit(const roost_elf_linker *linker, section *part)
     }
     const roost_status status = build_and_commit(linker, part);
     if (status != ROOST_OK) {
-        report(status, part->owner->name, "cannot install section %s: %s", part->name,
-               roost_error_message());
+        report(status, part->owner->name, "cannot %s section %s: %s",
+               part->owner->round->saving ? "save" : "install", part->name, roost_error_message());
     }
     roost_builder_reset(linker->builder);
     return status;

@@ -245,6 +245,9 @@ static roost_status refill_cache(roost_invocation *call, void *user, uintptr_t *
 
 roost_status thread_block_start(link_round *round, thread_block *block)
 {
+    if (round->saving) {
+        return ROOST_OK;
+    }
     roost_elf_linker *linker = round->linker;
     masked_lock_acquire(&linker->install_lock);
     const bool has_key = ensure_key(&linker->threads);
@@ -259,6 +262,17 @@ roost_status thread_block_start(link_round *round, thread_block *block)
                            ROOST_OPTIONS(roost_entry_options, .resolver = refill_cache,
                                          .user = block, .name = "thread-local block"),
                            &block->refill);
+}
+
+roost_status thread_block_for_host(link_round *round, const char *name, bool is_absent,
+                                   thread_block **block)
+{
+    *block = ARENA_NEW(&round->linker->memory, thread_block, 1);
+    if (!*block) {
+        return FAIL_MEMORY();
+    }
+    **block = (thread_block){.host_name = name, .is_absent = is_absent};
+    return thread_block_start(round, *block);
 }
 
 static roost_status create_joint(thread_block *first)

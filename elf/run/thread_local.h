@@ -46,8 +46,12 @@ typedef struct thread_index {
     uintptr_t offset;
 } thread_index;
 
-/* Readies a block for use. */
+/* Readies a block for use, unless its round is only being saved. */
 roost_status thread_block_start(link_round *round, thread_block *block);
+
+/* Gives a ready block that stands for a variable of the host. `name` must outlive it. */
+roost_status thread_block_for_host(link_round *round, const char *name, bool is_absent,
+                                   thread_block **block);
 
 /* Makes a round's block, if it uses one, part of the joint block. */
 roost_status thread_block_join(link_round *round);

@@ -50,6 +50,7 @@ add_library(elf-harness STATIC harness/allocator.c harness/heap.c harness/image.
 target_include_directories(elf-harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(elf-harness PUBLIC "SUPPORT_ARCHIVE=\"${support_archive}\""
                            "LUA_ARCHIVE=\"${LUA_ARCHIVE}\""
+                           "SQLITE_ARCHIVE=\"${SQLITE_ARCHIVE}\""
                            "MANAGED_VARIANTS=${managed_variant_list}"
                            "SANITIZERS=\"${ROOST_SANITIZE}\"")
 target_link_libraries(elf-harness PUBLIC roost-elf ${CMOCKA_LIBRARY})
@@ -62,7 +63,7 @@ endforeach()
 target_sources(test-elf-moving PRIVATE ${managed_sources})
 target_sources(test-elf-stepping PRIVATE ../support/${ROOST_ARCH}/stepping.c)
 
-foreach(name debug snapshots)
+foreach(name debug manifests opening saving snapshots)
   roost_test(elf-${name} SOURCES ${name}.c LINK elf-harness)
   add_dependencies(test-elf-${name} elf-inputs)
 endforeach()

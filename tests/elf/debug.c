@@ -60,10 +60,10 @@ static void link_variant(const char *variant, link_mode mode)
 static void in_every_variant(void (*check)(void))
 {
     for (size_t index = 0; index < LENGTH_OF(variants); index++) {
-        link_variant(variants[index], LAZY);
-        check();
-        link_variant(variants[index], EAGER);
-        check();
+        for (link_mode mode = LAZY; mode <= IMAGE; mode++) {
+            link_variant(variants[index], mode);
+            check();
+        }
     }
 }
 
@@ -174,6 +174,17 @@ TEST(an_invalid_inlinee_takes_its_inliners_with_it_even_those_not_installed)
                    "second.o", "second_global");
 }
 
+TEST(an_image_tells_the_runtime_of_its_inliners)
+{
+    link_variant("gcc-5-sections", IMAGE);
+    const roost_method once = method_in("first_global", 1);
+    roost_method inliners[2];
+    roost_inliners_answer answer;
+    assert_ok(roost_inliners_find(rig.runtime, once, inliners, 2, &answer));
+    assert_int_equal(answer.count, 2);
+    assert_int_equal(roost_method_invalidate(rig.runtime, once), 3); /* with its own code */
+}
+
 typedef struct inliner_list {
     char names[TEXT_SIZE];
     size_t count;
@@ -189,6 +200,11 @@ static void list_inliner(void *user, const roost_elf_inliner *inliner)
     const bool is_second = strstr(inliner->function, "second") || strstr(inliner->function, "once");
     assert_contains(inliner->object, is_second ? "second.o" : "first.o");
     assert_contains(inliner->symbol, inliner->function);
+    assert_string_equal(roost_module_name(rig.runtime, inliner->method.module), inliner->object);
+    if (strcmp(inliner->inlinee, "defined_once") == 0) {
+        assert_true(is_same(inliner->inlinee_method, method_at(address_of("defined_once"))));
+        assert_true(is_same(inliner->method, method_at(address_of(inliner->symbol))));
+    }
     const char *own_file = is_second ? "/second.c" : "/first.c";
     assert_contains(inliner->inlinee_file,
                     strcmp(inliner->inlinee, "helper") == 0 ? own_file : "/shared.h");
@@ -251,6 +267,23 @@ TEST(an_object_without_dwarf_links_and_is_named_on_request)
     restart_with_debug(INSPECT);
     assert_ok(link_files("inlined.a"));
     assert_ok(roost_elf_check_debug(rig.linker));
+}
+
+TEST(an_image_remembers_what_it_lacks_of_dwarf)
+{
+    offer("probe", (uintptr_t)probe);
+    restart(IMAGE);
+    assert_ok(link_files("inlined-gcc-5.second.o"));
+    assert_refused(roost_elf_check_debug(rig.linker), ROOST_ERROR_STATE, "without debug", "");
+    assert_refused(roost_elf_inliners(rig.linker, NULL, list_inliner, NULL), ROOST_ERROR_STATE,
+                   "without debug", "");
+
+    link_variant("gcc-5", IMAGE);
+    assert_ok(roost_elf_check_debug(rig.linker));
+    restart(IMAGE);
+    assert_ok(link_files("inlined-gcc-5.first.o ./inlined-plain.o"));
+    assert_refused(roost_elf_check_debug(rig.linker), ROOST_ERROR_FORMAT, ": inlined-plain.o",
+                   "compile with -g");
 }
 
 TEST(split_dwarf_is_refused_by_name)

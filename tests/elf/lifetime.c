@@ -77,7 +77,7 @@ TEST(handlers_for_fork_and_quick_exit_go_with_their_linker)
 
 TEST(an_indirect_function_resolves_once_at_its_first_call)
 {
-    for (link_mode mode = LAZY; mode <= EAGER; mode++) {
+    for (link_mode mode = LAZY; mode <= IMAGE; mode++) {
         restart(mode);
         memset(rig.events, 0, sizeof rig.events);
         assert_ok(link_files("indirect.o"));

@@ -70,6 +70,13 @@ static void compare_all(link_mode mode)
     char *rest = (char *)list.bytes;
     for (char *line; (line = strsep(&rest, "\n")) && *line != '\0'; count++) {
         const char *name = strsep(&line, " ");
+        if (mode == IMAGE && strstr(name, "-fno-pic")) {
+            assert_refused(link_files(line), ROOST_ERROR_UNSUPPORTED, name, "compile with -fPIC");
+            continue;
+        }
+        if (mode == IMAGE && strstr(name, "clang-O2-fPIC-mcmodelmedium")) {
+            continue; /* clang 14 puts absolute addresses in that text */
+        }
         different += !behaves_as_linked(name, line);
     }
     free(list.bytes);
@@ -85,4 +92,9 @@ TEST(programs_installed_lazily_behave_as_if_linked_normally)
 TEST(programs_installed_eagerly_behave_as_if_linked_normally)
 {
     compare_all(EAGER);
+}
+
+TEST(programs_in_images_behave_as_if_linked_normally)
+{
+    compare_all(IMAGE);
 }

@@ -2,7 +2,6 @@
 #include "harness/test.h"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #define GIB ((uintptr_t)1 << 30)
 #define GULF (64 * GIB)
@@ -92,18 +91,6 @@ TEST(short_fields_are_filled_and_checked)
     assert_int_equal(address + (uintptr_t) * (const int16_t *)address, address_of("beyond"));
     assert_refused(link_files("overflowing_distance.o"), ROOST_ERROR_REACH,
                    "overflowing_distance.o", "16 at .data+0 cannot reach");
-}
-
-/* Has the kernel try the write, so that a refusal is an error rather than a signal. */
-static bool is_writable(uintptr_t address)
-{
-    int ends[2];
-    assert_int_equal(pipe(ends), 0);
-    assert_int_equal(write(ends[1], (const void *)address, 1), 1);
-    const bool written = read(ends[0], (void *)address, 1) == 1;
-    close(ends[0]);
-    close(ends[1]);
-    return written;
 }
 
 TEST(constants_and_code_are_read_only_and_alignment_is_honoured)

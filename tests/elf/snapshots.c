@@ -141,11 +141,13 @@ static long run(const char *name, long number, long invalidating)
 
 static void in_every_variant(void (*check)(const char *variant))
 {
-    for (size_t index = 0; index < 2 * LENGTH_OF(variants); index++) {
-        start_deoptimising(index % 2 == 0 ? LAZY : EAGER);
-        link_variant(variants[index / 2]);
-        check(variants[index / 2]);
-        stop_deoptimising();
+    for (size_t index = 0; index < LENGTH_OF(variants); index++) {
+        for (link_mode mode = LAZY; mode <= IMAGE; mode++) {
+            start_deoptimising(mode);
+            link_variant(variants[index]);
+            check(variants[index]);
+            stop_deoptimising();
+        }
     }
 }
 
@@ -237,6 +239,31 @@ TEST(without_a_handler_operands_are_skipped_and_guards_are_the_hosts)
     link_variant("19-O2");
     assert_int_equal(run("speculate", NUMBER, 1), -(IN_BOX + 3 * NUMBER));
     assert_int_equal(last_call, 3);
+}
+
+TEST(an_option_decides_on_snapshots_and_not_the_runtime_that_saves)
+{
+    const uint8_t *bytes = NULL;
+    size_t size = 0;
+    assert_ok(add_files("speculation-19-O2.o"));
+    assert_ok(roost_elf_save_memory(
+        rig.linker, ROOST_OPTIONS(roost_elf_save_options, .snapshots = true), &bytes, &size));
+    uint8_t *with = malloc(size);
+    ensure(with);
+    memcpy(with, bytes, size);
+
+    start_deoptimising(LAZY);
+    assert_ok(open_image(LAZY, with, size));
+    free(with);
+    check_guard("19-O2");
+
+    restart(LAZY);
+    assert_ok(add_files("speculation-19-O2.o"));
+    assert_ok(roost_elf_save_memory(rig.linker, NULL, &bytes, &size));
+    assert_ok(open_image(LAZY, bytes, size));
+    assert_int_equal(run("speculate", NUMBER, 1), -(IN_BOX + 3 * NUMBER));
+    assert_int_equal(seen.calls, 0);
+    stop_deoptimising();
 }
 
 /* Finds the one location that names the first constant of the pool, and has it name the second. */

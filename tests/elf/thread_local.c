@@ -23,9 +23,9 @@ static void *count_from_the_start(void *unused)
 
 TEST(each_thread_has_its_own_variables_and_frees_them_when_it_exits)
 {
-    for (size_t model = 0; model < LENGTH_OF(models); model++) {
-        restart(LAZY);
-        assert_ok(link_files(models[model]));
+    for (size_t trial = 0; trial < 2 * LENGTH_OF(models); trial++) {
+        restart(trial % 2 == 0 ? LAZY : IMAGE);
+        assert_ok(link_files(models[trial / 2]));
         count_own = address_of("count_own");
         count_host = address_of("count_host");
         count_from_the_start(NULL);

@@ -122,8 +122,8 @@ enum {
 };
 
 #define INSTRUCTION_BTI_C UINT32_C(0xd503245f)
-#define INSTRUCTION_MOVZ UINT32_C(0xd2800000)
-#define INSTRUCTION_MOVK UINT32_C(0xf2800000)
+#define INSTRUCTION_ADRP UINT32_C(0x90000000)
+#define INSTRUCTION_LDR UINT32_C(0xf9400000)
 #define INSTRUCTION_B UINT32_C(0x14000000)
 #define INSTRUCTION_BL UINT32_C(0x94000000)
 #define BRANCH_DISTANCE_MASK UINT32_C(0x03ffffff)
@@ -131,6 +131,7 @@ enum {
 const architecture arch = {
     .machine = EM_AARCH64,
     .instruction_alignment = sizeof(uint32_t),
+    .largest_page_size = 65536,
     .general_register_count = 32,
     .first_saved_vector = 72, /* d8 */
     .saved_vector_count = 8,
@@ -201,28 +202,44 @@ bool arch_reaches_little(roost_field field)
     return field == ROOST_FIELD_ARM64_ADR21 || field == ROOST_FIELD_ARM64_LITERAL19;
 }
 
-static uint8_t *encode(uint8_t *code, uint32_t instruction)
+static void encode(thunk_code *code, uint32_t instruction)
 {
-    return mempcpy(code, &instruction, sizeof instruction);
+    memcpy(code->bytes + code->size, &instruction, sizeof instruction);
+    code->size += sizeof instruction;
 }
 
-static uint8_t *encode_set_argument(uint8_t *code, uint32_t argument, uintptr_t value)
+static void encode_relocated(thunk_code *code, uint32_t instruction, uint16_t type)
 {
-    for (uint32_t part = 0; part < 4; part++) {
-        const uint32_t bits = (uint16_t)(value >> 16 * part);
-        const uint32_t operation = part == 0 ? INSTRUCTION_MOVZ : INSTRUCTION_MOVK;
-        code = encode(code, operation | part << 21 | bits << 5 | argument);
-    }
-    return code;
+    fixup *item = &code->fixups[code->fixup_count++];
+    *item = (fixup){.offset = code->size,
+                    .type = type,
+                    .field = (uint8_t)rules[type].field,
+                    .use = USE_ADDRESS};
+    arch_classify(code->bytes, item, false);
+    encode(code, instruction);
 }
 
-uint32_t arch_write_thunk(uint8_t code[THUNK_SIZE], int argument, uintptr_t value)
+static void encode_load_argument(thunk_code *code, uint32_t argument)
 {
-    uint8_t *end = encode(code, INSTRUCTION_BTI_C);
+    encode_relocated(code, INSTRUCTION_ADRP | argument, R_AARCH64_ADR_PREL_PG_HI21);
+    encode_relocated(code, INSTRUCTION_LDR | argument << 5 | argument,
+                     R_AARCH64_LDST64_ABS_LO12_NC);
+}
+
+void arch_write_thunk(thunk_code *code, int argument)
+{
+    *code = (thunk_code){0};
+    encode(code, INSTRUCTION_BTI_C);
     if (argument != THUNK_NO_ARGUMENT) {
-        end = encode_set_argument(end, (uint32_t)argument, value);
+        encode_load_argument(code, (uint32_t)argument);
     }
-    return (uint32_t)(encode(end, INSTRUCTION_B) - code);
+    encode_relocated(code, INSTRUCTION_B, R_AARCH64_JUMP26);
+}
+
+const char *arch_name_needs(uint32_t bits)
+{
+    (void)bits;
+    return NULL;
 }
 
 uintptr_t arch_call_resolver(uintptr_t resolver)

@@ -40,7 +40,7 @@ static const relocation_rule rules[] = {
     NUMBER(GOT64, ADDRESS_SLOT, 8, ANY, TABLE),
     NUMBER(GOTPLT64, ADDRESS_SLOT, 8, ANY, TABLE),
     NUMBER(GOTOFF64, SYMBOL, 8, ANY, TABLE),
-    NUMBER(PLTOFF64, SYMBOL, 8, ANY, TABLE),
+    NUMBER(PLTOFF64, FAR_PROCEDURE, 8, ANY, TABLE),
 
     FIELD(TLSGD, THREAD_INDEX, RELATIVE32),
     FIELD(TLSLD, BLOCK_INDEX, RELATIVE32),
@@ -68,7 +68,8 @@ enum opcode {
     OPCODE_ESCAPE = 0x0f,
     OPCODE_JUMP_IF = 0x80, /* after the escape; the condition is in the low four bits */
     OPCODE_INDIRECT = 0xff,
-    OPCODE_MOVE_IMMEDIATE = 0xb8,
+    OPCODE_LOAD = 0x8b,
+    OPERAND_RIP = 0x05,
     OPERAND_CALL_RIP = 0x15, /* the ModRM bytes of OPCODE_INDIRECT */
     OPERAND_JUMP_RIP = 0x25,
     PREFIX_WIDE = 0x48,
@@ -79,6 +80,8 @@ const architecture arch = {
     .machine = EM_X86_64,
     .large_common_index = LARGE_COMMON_INDEX,
     .instruction_alignment = 1,
+    .largest_page_size = 4096,
+    .needs_property = GNU_PROPERTY_X86_ISA_1_NEEDED,
     .general_register_count = 16,
     .rules = rules,
     .rule_count = COUNT_OF(rules),
@@ -176,7 +179,6 @@ static bool follows_load_address(const uint8_t *field, uint32_t offset)
 {
     enum {
         OPCODE_LOAD_ADDRESS = 0x8d,
-        OPERAND_RIP = 0x05,
         REGISTER_IN_OPERAND = 0x38,
         REGISTER_IN_PREFIX = 0x04
     };
@@ -203,34 +205,62 @@ bool arch_reaches_little(roost_field field)
     return false;
 }
 
-static uint8_t *encode_branch_target(uint8_t *code)
+static void encode(thunk_code *code, const uint8_t *bytes, uint32_t size)
+{
+    memcpy(code->bytes + code->size, bytes, size);
+    code->size += size;
+}
+
+static void encode_displacement(thunk_code *code, fixup field)
+{
+    field.offset = code->size;
+    code->fixups[code->fixup_count++] = field;
+    code->size += DISPLACEMENT_SIZE;
+}
+
+static void encode_branch_target(thunk_code *code)
 {
     static const uint8_t endbr64[] = {0xf3, 0x0f, 0x1e, 0xfa};
-    return mempcpy(code, endbr64, sizeof endbr64);
+    encode(code, endbr64, sizeof endbr64);
 }
 
-static uint8_t *encode_set_argument(uint8_t *code, int argument, uintptr_t value)
+static void encode_load_argument(thunk_code *code, int argument)
 {
     static const uint8_t registers[] = {7, 6, 2, 1}; /* rdi, rsi, rdx, rcx */
-    *code++ = PREFIX_WIDE;
-    *code++ = OPCODE_MOVE_IMMEDIATE | registers[argument];
-    return mempcpy(code, &value, sizeof value);
+    const uint8_t load[] = {PREFIX_WIDE, OPCODE_LOAD,
+                            (uint8_t)(registers[argument] << 3 | OPERAND_RIP)};
+    encode(code, load, sizeof load);
+    encode_displacement(
+        code, (fixup){.type = R_X86_64_PC32, .field = ROOST_FIELD_X64_RIP32, .use = USE_ADDRESS});
 }
 
-static uint8_t *encode_jump(uint8_t *code)
+static void encode_jump(thunk_code *code)
 {
-    *code++ = OPCODE_JUMP;
-    memset(code, 0, DISPLACEMENT_SIZE);
-    return code + DISPLACEMENT_SIZE;
+    encode(code, &(uint8_t){OPCODE_JUMP}, 1);
+    encode_displacement(
+        code,
+        (fixup){.type = R_X86_64_PLT32, .field = ROOST_FIELD_X64_BRANCH32, .use = USE_BRANCH});
 }
 
-uint32_t arch_write_thunk(uint8_t code[THUNK_SIZE], int argument, uintptr_t value)
+void arch_write_thunk(thunk_code *code, int argument)
 {
-    uint8_t *end = encode_branch_target(code);
+    *code = (thunk_code){0};
+    encode_branch_target(code);
     if (argument != THUNK_NO_ARGUMENT) {
-        end = encode_set_argument(end, argument, value);
+        encode_load_argument(code, argument);
     }
-    return (uint32_t)(encode_jump(end) - code);
+    encode_jump(code);
+}
+
+const char *arch_name_needs(uint32_t bits)
+{
+    if (bits & GNU_PROPERTY_X86_ISA_1_V4) {
+        return "x86-64-v4";
+    }
+    if (bits & GNU_PROPERTY_X86_ISA_1_V3) {
+        return "x86-64-v3";
+    }
+    return bits & GNU_PROPERTY_X86_ISA_1_V2 ? "x86-64-v2" : NULL;
 }
 
 uintptr_t arch_call_resolver(uintptr_t resolver)

@@ -2,13 +2,14 @@
 #include "harness/test.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 test_rig rig;
 _Thread_local long host_counter;
 
 static size_t blocks_at_start;
 
-static void note(char event)
+void note(char event)
 {
     const size_t length = strlen(rig.events);
     ensure(length + 1 < sizeof rig.events);
@@ -42,14 +43,22 @@ static bool catches(void *user, uint64_t exception, uintptr_t type)
     return rig.catches(exception, type);
 }
 
+roost_elf_options options_for(link_mode mode)
+{
+    return (roost_elf_options){.struct_size = sizeof(roost_elf_options),
+                               .host = find_in_host,
+                               .failure = hear_failure,
+                               .user = &rig,
+                               .debug = rig.debug,
+                               .eager = mode == EAGER,
+                               .inspect = mode == INSPECT,
+                               .reloadable = mode == RELOADABLE};
+}
+
 roost_status create_linker(link_mode mode, roost_elf_linker **linker)
 {
-    return roost_elf_create(roost_runtime_root(rig.runtime),
-                            ROOST_OPTIONS(roost_elf_options, .host = find_in_host,
-                                          .failure = hear_failure, .user = &rig, .debug = rig.debug,
-                                          .eager = mode == EAGER, .inspect = mode == INSPECT,
-                                          .reloadable = mode == RELOADABLE),
-                            linker);
+    const roost_elf_options options = options_for(mode);
+    return roost_elf_create(roost_runtime_root(rig.runtime), &options, linker);
 }
 
 static void drop_linker(void)
@@ -65,7 +74,20 @@ static void drop_linker(void)
 void restart(link_mode mode)
 {
     drop_linker();
+    rig.mode = mode;
     assert_ok(create_linker(mode, &rig.linker));
+}
+
+/* The bytes may be the old linker's, so it goes last. */
+roost_status open_image(link_mode mode, const void *bytes, size_t size)
+{
+    const roost_elf_options options = options_for(mode);
+    roost_elf_linker *opened = NULL;
+    const roost_status status = roost_elf_open_memory(roost_runtime_root(rig.runtime), bytes, size,
+                                                      &options, NULL, &opened);
+    drop_linker();
+    rig.linker = opened;
+    return status;
 }
 
 void rig_open(void)
@@ -100,7 +122,7 @@ void offer(const char *name, uintptr_t address)
     rig.offers[index].address = address;
 }
 
-roost_status link_files(const char *names)
+roost_status add_files(const char *names)
 {
     while (*names != '\0') {
         const size_t length = strcspn(names, " ");
@@ -112,7 +134,27 @@ roost_status link_files(const char *names)
         }
         names += length + strspn(names + length, " ");
     }
-    return roost_elf_link(rig.linker);
+    return ROOST_OK;
+}
+
+roost_status link_added(void)
+{
+    if (rig.mode != IMAGE) {
+        return roost_elf_link(rig.linker);
+    }
+    const uint8_t *bytes = NULL;
+    size_t size = 0;
+    const roost_status status = roost_elf_save_memory(
+        rig.linker,
+        ROOST_OPTIONS(roost_elf_save_options, .snapshots = roost_runtime_deoptimises(rig.runtime)),
+        &bytes, &size);
+    return status == ROOST_OK ? open_image(LAZY, bytes, size) : status;
+}
+
+roost_status link_files(const char *names)
+{
+    const roost_status status = add_files(names);
+    return status == ROOST_OK ? link_added() : status;
 }
 
 uintptr_t address_of(const char *name)
@@ -137,6 +179,18 @@ bool is_defined(const char *name)
 {
     uintptr_t address = 0;
     return roost_elf_find(rig.linker, name, &address) == ROOST_OK;
+}
+
+/* Has the kernel try the write, so that a refusal is an error rather than a signal. */
+bool is_writable(uintptr_t address)
+{
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], (const void *)address, 1), 1);
+    const bool written = read(ends[0], (void *)address, 1) == 1;
+    close(ends[0]);
+    close(ends[1]);
+    return written;
 }
 
 int64_t counter(const char *name)

@@ -7,11 +7,20 @@
 
 #define MOST_OFFERS 8
 
+typedef enum link_mode {
+    LAZY,
+    EAGER,
+    IMAGE, /* linking saves an image, and replaces the linker with one opened from it */
+    INSPECT,
+    RELOADABLE
+} link_mode;
+
 typedef struct test_rig {
     roost_runtime *runtime;
     roost_elf_linker *linker;
     roost_reader reader;
     bool reading;
+    link_mode mode;
     bool debug; /* the next linker reads DWARF */
     struct {
         const char *name;
@@ -28,17 +37,14 @@ extern test_rig rig;
 /* The host has this under the same name. */
 extern _Thread_local long host_counter;
 
-typedef enum link_mode {
-    LAZY,
-    EAGER,
-    INSPECT,
-    RELOADABLE
-} link_mode;
+/* Adds to the rig's events. */
+void note(char event);
 
 void rig_open(void);
 void rig_close(void);
 
-/* Gives a new linker of the rig's runtime, with the rig's host. */
+/* The options of a linker that has the rig's host, and such a linker of the rig's runtime. */
+roost_elf_options options_for(link_mode mode);
 roost_status create_linker(link_mode mode, roost_elf_linker **linker);
 
 /* Replaces the rig's linker, which is lazy at first. */
@@ -47,7 +53,12 @@ void restart(link_mode mode);
 /* Has the host supply a symbol, besides `note`, `host_counter` and what dlsym finds. */
 void offer(const char *name, uintptr_t address);
 
-/* Adds the files, whose names are separated by spaces, and links. */
+/* Replaces the rig's linker with one opened from an image, or with none. */
+roost_status open_image(link_mode mode, const void *bytes, size_t size);
+
+/* Adding files, whose names are separated by spaces; linking; and both. */
+roost_status add_files(const char *names);
+roost_status link_added(void);
 roost_status link_files(const char *names);
 
 /* The address of a symbol that must be there, and the result of calling it. */
@@ -56,6 +67,7 @@ long call(const char *name);
 long call_address(uintptr_t address);
 
 bool is_defined(const char *name);
+bool is_writable(uintptr_t address);
 int64_t counter(const char *name);
 
 /* Records are valid until the linker is replaced. These give NULL if there is none. */
