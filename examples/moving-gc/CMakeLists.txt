@@ -18,7 +18,22 @@ set_target_properties(moving-gc PROPERTIES ENABLE_EXPORTS ON)
 target_link_libraries(moving-gc PRIVATE roost-elf roost Threads::Threads)
 roost_strict(moving-gc)
 
-add_test(NAME example-moving-gc
-  COMMAND bash -o pipefail -c [["$@" | diff "$0" -]] ${CMAKE_CURRENT_SOURCE_DIR}/expected.txt
-          ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:moving-gc> ${objects})
-set_tests_properties(example-moving-gc PROPERTIES TIMEOUT 300)
+set(machine ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:moving-gc>)
+
+# moving_test(NAME EXPECTED argument...)
+function(moving_test name expected)
+  add_test(NAME ${name}
+    COMMAND bash -o pipefail -c [["$@" | diff "$0" -]] ${CMAKE_CURRENT_SOURCE_DIR}/${expected}
+            ${machine} ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+moving_test(example-moving-gc expected.txt ${objects})
+
+add_test(NAME example-moving-gc-save COMMAND ${machine} --save program.roost ${objects})
+set_tests_properties(example-moving-gc-save PROPERTIES FIXTURES_SETUP moving-gc-image)
+moving_test(example-moving-gc-image expected.txt --image program.roost)
+# Each round takes over a thousand collections. The first throws, and the second does not.
+moving_test(example-moving-gc-stress expected-2.txt --image program.roost --stress --rounds 2)
+set_tests_properties(example-moving-gc-image example-moving-gc-stress
+                     PROPERTIES FIXTURES_REQUIRED moving-gc-image)

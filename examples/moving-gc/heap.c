@@ -20,6 +20,7 @@ static uint8_t *space = spaces[0];
 static uint8_t *old_space = spaces[1];
 static atomic_size_t used; /* beyond SPACE_SIZE once an allocation has failed */
 static size_t collections;
+static bool is_stressed;
 
 static size_t object_size(size_t length)
 {
@@ -80,7 +81,8 @@ static void collect(roost_runtime *runtime)
 static void make_room(roost_runtime *runtime, size_t size)
 {
     check(roost_world_stop(runtime));
-    if (used + size > SPACE_SIZE) { /* another thread may have collected while this one waited */
+    /* Another thread may have collected while this one waited. */
+    if (used + size > SPACE_SIZE || is_stressed) {
         collect(runtime);
         require(used + size <= SPACE_SIZE, "the heap is full");
     }
@@ -91,6 +93,9 @@ vm_reference heap_allocate(roost_runtime *runtime, size_t length, int64_t number
 {
     require(length < SPACE_SIZE / sizeof(vm_reference), "an object is larger than the heap");
     size_t size = object_size(length);
+    if (is_stressed) {
+        make_room(runtime, size);
+    }
     size_t offset = reserve(size);
     while (offset + size > SPACE_SIZE) {
         make_room(runtime, size);
@@ -100,6 +105,11 @@ vm_reference heap_allocate(roost_runtime *runtime, size_t length, int64_t number
     object->length = length;
     object->number = number;
     return object;
+}
+
+void heap_stress(void)
+{
+    is_stressed = true;
 }
 
 size_t heap_collections(void)

@@ -1,4 +1,6 @@
-/* Usage: moving-gc OBJECT...
+/* Usage: moving-gc [--stress] [--rounds COUNT] OBJECT...
+ *        moving-gc [--stress] [--rounds COUNT] --image IMAGE
+ *        moving-gc --save IMAGE OBJECT...
  *
  * A small virtual machine. It links objects that LLVM compiled with statepoints, and runs their
  * run_task on several fibres of several threads, over one moving heap. docs/llvm.md explains it. */
@@ -10,12 +12,25 @@
 #include <roost/elf.h>
 #include <roost/roost.h>
 
+#include <getopt.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #define THREAD_COUNT 3
-#define FIBRE_COUNT 3 /* on each thread */
+#define FIBRE_COUNT 3   /* on each thread */
+#define ROUND_COUNT 200 /* of each task, by default */
+
+/* An image holds code that relies on vm.h, so this must change whenever that does. */
+#define FINGERPRINT "moving-gc 1"
+
+typedef struct command_line {
+    const char *image;  /* to run */
+    const char *output; /* to save */
+    char **objects;     /* it ends with NULL */
+    int64_t rounds;
+    bool stress;
+} command_line;
 
 static roost_runtime *runtime;
 static uintptr_t run_task;
@@ -91,11 +106,11 @@ static void *run_thread(void *tasks)
 }
 
 /* The main thread is not attached, so it may block as it likes. */
-static void run_threads(void)
+static void run_threads(int64_t rounds)
 {
     vm_task tasks[THREAD_COUNT * FIBRE_COUNT];
     for (int number = 0; number < THREAD_COUNT * FIBRE_COUNT; number++) {
-        tasks[number] = (vm_task){.number = number};
+        tasks[number] = (vm_task){.number = number, .rounds = rounds};
     }
     pthread_t threads[THREAD_COUNT];
     for (size_t index = 0; index < THREAD_COUNT; index++) {
@@ -112,27 +127,79 @@ static void run_threads(void)
     fprintf(stderr, "%zu collections\n", heap_collections());
 }
 
-/* The linker finds the vm_ functions with dlsym, so the executable exports them. */
-static roost_elf_linker *link_program(char **paths, int count)
+static roost_elf_linker *add_objects(char **paths)
 {
     roost_elf_linker *linker = NULL;
     check(roost_elf_create(roost_runtime_root(runtime),
                            ROOST_OPTIONS(roost_elf_options, .eager = true), &linker));
-    for (int index = 0; index < count; index++) {
-        check(roost_elf_add_file(linker, paths[index], 0));
+    for (; *paths != NULL; paths++) {
+        check(roost_elf_add_file(linker, *paths, 0));
     }
-    check(roost_elf_link(linker));
-    check(roost_elf_find(linker, "run_task", &run_task));
     return linker;
+}
+
+static void save_program(const command_line *line)
+{
+    roost_elf_linker *linker = add_objects(line->objects);
+    check(roost_elf_save(linker, ROOST_OPTIONS(roost_elf_save_options, .fingerprint = FINGERPRINT),
+                         line->output));
+    roost_elf_destroy(linker);
+}
+
+/* The linker finds the vm_ functions with dlsym, so the executable exports them. */
+static void run_program(const command_line *line)
+{
+    roost_elf_linker *linker = NULL;
+    if (line->image != NULL) {
+        check(roost_elf_open(roost_runtime_root(runtime), line->image,
+                             ROOST_OPTIONS(roost_elf_options, .eager = true),
+                             ROOST_OPTIONS(roost_elf_open_options, .fingerprint = FINGERPRINT),
+                             &linker));
+    } else {
+        linker = add_objects(line->objects);
+        check(roost_elf_link(linker));
+    }
+    check(roost_elf_find(linker, "run_task", &run_task));
+    if (line->stress) {
+        heap_stress();
+    }
+    run_threads(line->rounds);
+    roost_elf_destroy(linker);
+}
+
+static command_line read_command_line(int argc, char **argv)
+{
+    static const struct option options[] = {{"image", required_argument, NULL, 'i'},
+                                            {"rounds", required_argument, NULL, 'r'},
+                                            {"save", required_argument, NULL, 'o'},
+                                            {"stress", no_argument, NULL, 's'},
+                                            {0}};
+    command_line line = {.rounds = ROUND_COUNT};
+    bool is_valid = true;
+    for (int letter = 0; (letter = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+        line.image = letter == 'i' ? optarg : line.image;
+        line.output = letter == 'o' ? optarg : line.output;
+        line.rounds = letter == 'r' ? strtol(optarg, NULL, 10) : line.rounds;
+        line.stress |= letter == 's';
+        is_valid &= letter != '?';
+    }
+    line.objects = argv + optind;
+    is_valid &= line.image != NULL ? optind == argc && line.output == NULL : optind < argc;
+    require(is_valid && line.rounds > 0,
+            "usage: moving-gc [--stress] [--rounds COUNT] {OBJECT... | --image IMAGE}\n"
+            "   or: moving-gc --save IMAGE OBJECT...");
+    return line;
 }
 
 int main(int argc, char **argv)
 {
-    require(argc > 1, "usage: moving-gc OBJECT...");
+    const command_line line = read_command_line(argc, argv);
     check(roost_runtime_create(NULL, &runtime));
-    roost_elf_linker *linker = link_program(argv + 1, argc - 1);
-    run_threads();
-    roost_elf_destroy(linker);
+    if (line.output != NULL) {
+        save_program(&line);
+    } else {
+        run_program(&line);
+    }
     roost_runtime_destroy(runtime);
     return EXIT_SUCCESS;
 }

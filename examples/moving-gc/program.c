@@ -5,7 +5,6 @@
 
 #define BRANCHES 3
 #define DEPTH 4
-#define ROUNDS 200
 
 /* In try.ll, since C has no catch. Runs `body`, and returns what it throws, or null. */
 vm_reference try_call(void (*body)(vm_task *, vm_reference), vm_task *task, vm_reference argument);
@@ -47,7 +46,7 @@ static void add_or_throw(vm_task *task, vm_reference tree)
 void run_task(vm_task *task)
 {
     vm_reference kept = build_tree(DEPTH, task->number);
-    for (int64_t round = 1; round <= ROUNDS; round++) {
+    for (int64_t round = 0; round < task->rounds; round++) {
         vm_reference fresh = build_tree(DEPTH, round);
         vm_yield();
         vm_reference exception = try_call(add_or_throw, task, fresh);
