@@ -7,16 +7,22 @@ find_library(LIBIBERTY_LIBRARY iberty REQUIRED)
 execute_process(COMMAND ${CMAKE_C_COMPILER} -print-libgcc-file-name
                 OUTPUT_VARIABLE support_archive OUTPUT_STRIP_TRAILING_WHITESPACE)
 
-add_executable(roost-command
+# All but main, so that a test can carry out a command thousands of times in one process.
+add_library(roost-commands STATIC
   changes.c watch.c
   demangle.c inliners.c inspection.c place.c symbolize.c
-  arch/${ROOST_ARCH}.c allocator.c arguments.c dump.c host.c library.c main.c report.c run.c)
+  compile.c input.c verify.c
+  arch/${ROOST_ARCH}.c allocator.c arguments.c dump.c host.c library.c report.c run.c)
+roost_strict(roost-commands)
+target_include_directories(roost-commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(roost-commands SYSTEM PRIVATE ${CAPSTONE_HEADERS} ${LIBIBERTY_HEADERS})
+target_compile_definitions(roost-commands PRIVATE SUPPORT_ARCHIVE="${support_archive}")
+target_link_libraries(roost-commands PUBLIC roost-elf roost ${CAPSTONE_LIBRARY}
+                      ${LIBIBERTY_LIBRARY} ${CMAKE_DL_LIBS})
+
+add_executable(roost-command main.c)
 roost_strict(roost-command)
-target_include_directories(roost-command PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(roost-command SYSTEM PRIVATE ${CAPSTONE_HEADERS} ${LIBIBERTY_HEADERS})
-target_compile_definitions(roost-command PRIVATE SUPPORT_ARCHIVE="${support_archive}")
-target_link_libraries(roost-command PRIVATE roost-elf roost ${CAPSTONE_LIBRARY} ${LIBIBERTY_LIBRARY}
-                      ${CMAKE_DL_LIBS})
+target_link_libraries(roost-command PRIVATE roost-commands)
 
 # With -fPIE the command would hold copies of stdout and its like, too far from libc's other
 # variables for a program's 32-bit references to reach both.

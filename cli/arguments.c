@@ -15,7 +15,12 @@ typedef enum option_meaning {
     OPTION_EAGER,
     OPTION_STATS,
     OPTION_WATCH,
+    OPTION_NO_VERIFY,
     OPTION_LIBRARY,
+    OPTION_OUTPUT,
+    OPTION_FEATURES,
+    OPTION_REQUIRE,
+    OPTION_WHOLE_ARCHIVE,
     OPTION_SAFEPOINTS
 } option_meaning;
 
@@ -35,8 +40,10 @@ typedef struct command_syntax {
 } command_syntax;
 
 static const command_syntax commands[] = {
-    {"run", ACTION_RUN, "[--eager] [--stats] [--watch] [-l NAME]... FILE... [-- ARG...]",
-     "link the files in memory and call their main with the ARGs"},
+    {"run", ACTION_RUN, "[OPTION]... FILE... [-- ARG...]",
+     "link the files in memory, or open an image, and call main"},
+    {"compile", ACTION_COMPILE, "[OPTION]... FILE... -o PATH", "link the files into an image"},
+    {"verify", ACTION_VERIFY, "IMAGE...", "check the checksum and every table of each image"},
     {"dump", ACTION_DUMP, "[--safepoints] FILE...",
      "list disassembly, relocations, frame rules, safepoints and handlers"},
     {"inliners", ACTION_INLINERS, "NAME FILE...",
@@ -49,15 +56,42 @@ static const option_syntax options[] = {
     {"--eager", "", OPTION_EAGER, FOR_ACTION(ACTION_RUN),
      "install all code before main, instead of on first call"},
     {"--stats", "", OPTION_STATS, FOR_ACTION(ACTION_RUN),
-     "print the counters on standard error when the program exits"},
+     "print the counters on standard error at the program's exit"},
     {"--watch", "", OPTION_WATCH, FOR_ACTION(ACTION_RUN),
      "reload each object when it is rebuilt; compile them with\n"
-     "                -g -ffunction-sections -fdata-sections, and gcc's -fno-ipa-ra"},
+     "                   -g -ffunction-sections -fdata-sections, gcc's -fno-ipa-ra"},
+    {"--no-verify", "", OPTION_NO_VERIFY, FOR_ACTION(ACTION_RUN),
+     "do not read the whole image first to check its checksum"},
     {"-l", "NAME", OPTION_LIBRARY, FOR_ACTION(ACTION_RUN),
      "use the shared library libNAME too, before libm and libc"},
+    {"-o", "PATH", OPTION_OUTPUT, FOR_ACTION(ACTION_COMPILE),
+     "write the image there; a failure leaves the old file whole"},
+    {"--features", "LIST", OPTION_FEATURES, FOR_ACTION(ACTION_COMPILE),
+     "run only on processors with these, such as avx2,bmi2"},
+    {"--require", "NAME", OPTION_REQUIRE, FOR_ACTION(ACTION_COMPILE),
+     "take the symbol NAME from the archives too"},
+    {"--whole-archive", "", OPTION_WHOLE_ARCHIVE, FOR_ACTION(ACTION_COMPILE),
+     "take every member of every archive"},
     {"--safepoints", "", OPTION_SAFEPOINTS, FOR_ACTION(ACTION_DUMP),
      "list only the safepoints, one to a line"},
 };
+
+static void print_options(const command_syntax *command)
+{
+    bool is_first = true;
+    for (size_t index = 0; index < COUNT_OF(options); index++) {
+        if ((options[index].actions & FOR_ACTION(command->action)) == 0) {
+            continue;
+        }
+        if (is_first) {
+            printf("\nOptions of %s:\n", command->name);
+            is_first = false;
+        }
+        char label[32];
+        snprintf(label, sizeof label, "%s %s", options[index].name, options[index].value);
+        printf("  %-16s %s\n", label, options[index].help);
+    }
+}
 
 void arguments_print_help(void)
 {
@@ -67,15 +101,13 @@ void arguments_print_help(void)
     }
     puts("       roost --help | --version\n\n"
          "Runs compiled code out of Roost's code heap. A FILE is a relocatable ELF object\n"
-         "(.o) or an archive of them (.a).\n\nCommands:");
+         "(.o), an archive of them (.a), or an image that compile made of such files.\n"
+         "An image is native code: trust it as you would a shared library.\n\nCommands:");
     for (size_t index = 0; index < COUNT_OF(commands); index++) {
         printf("  %-10s %s\n", commands[index].name, commands[index].help);
     }
-    puts("\nOptions:");
-    for (size_t index = 0; index < COUNT_OF(options); index++) {
-        char label[32];
-        snprintf(label, sizeof label, "%s %s", options[index].name, options[index].value);
-        printf("  %-13s %s\n", label, options[index].help);
+    for (size_t index = 0; index < COUNT_OF(commands); index++) {
+        print_options(&commands[index]);
     }
     printf("\nThe exit status is the program's, %d for an error of Roost's own, or %d for a\n"
            "mistake in the command line.\n",
@@ -97,11 +129,20 @@ static const command_syntax *find_command(const char *word)
     report_usage_error("there is no command '%s'", word);
 }
 
-/* The value of a one-letter option may be joined to it, as in -lz. */
+static bool is_long(const option_syntax *option)
+{
+    return option->name[1] == '-';
+}
+
+/* A value may be joined to its option, as in -lz and --require=f. */
 static bool is_spelled(const option_syntax *option, const char *word)
 {
-    bool joins = option->value[0] != '\0' && option->name[1] != '-';
-    return (joins ? strncmp(word, option->name, 2) : strcmp(word, option->name)) == 0;
+    const size_t length = strlen(option->name);
+    if (strncmp(word, option->name, length) != 0) {
+        return false;
+    }
+    return word[length] == '\0' ||
+           (option->value[0] != '\0' && (!is_long(option) || word[length] == '='));
 }
 
 static const option_syntax *find_option(const command_syntax *command, const char *word)
@@ -125,15 +166,24 @@ static void append(word_list *list, char *word)
     list->words[list->count++] = word;
 }
 
+static void set_once(const option_syntax *option, const char **setting, const char *value)
+{
+    if (*setting != NULL) {
+        report_usage_error("%s is given twice", option->name);
+    }
+    *setting = value;
+}
+
 /* Applies the option at `words[0]`, and returns how many words it took. */
 static size_t take_option(const command_syntax *command, char *const *words, command_line *line)
 {
     const option_syntax *option = find_option(command, words[0]);
     char *value = words[0] + strlen(option->name);
     size_t taken = 1;
-    if (option->value[0] != '\0' && value[0] == '\0') {
-        value = words[taken++];
-        if (value == NULL || value[0] == '\0' || value[0] == '-') {
+    if (option->value[0] != '\0') {
+        const bool is_joined = value[0] != '\0';
+        value = is_joined ? value + is_long(option) : words[taken++];
+        if (value == NULL || value[0] == '\0' || (value[0] == '-' && !is_joined)) {
             report_usage_error("%s needs a %s", option->name, option->value);
         }
     }
@@ -147,6 +197,21 @@ static size_t take_option(const command_syntax *command, char *const *words, com
     case OPTION_WATCH:
         line->watch = true;
         break;
+    case OPTION_NO_VERIFY:
+        line->no_verify = true;
+        break;
+    case OPTION_WHOLE_ARCHIVE:
+        line->whole_archive = true;
+        break;
+    case OPTION_OUTPUT:
+        set_once(option, &line->output, value);
+        break;
+    case OPTION_FEATURES:
+        set_once(option, &line->features, value);
+        break;
+    case OPTION_REQUIRE:
+        append(&line->required, value);
+        break;
     case OPTION_SAFEPOINTS:
         line->safepoints = true;
         break;
@@ -155,6 +220,23 @@ static size_t take_option(const command_syntax *command, char *const *words, com
         break;
     }
     return taken;
+}
+
+static void check_operands(const command_syntax *command, const command_line *line)
+{
+    if (line->files.count == 0 && command->action == ACTION_VERIFY) {
+        report_usage_error("verify needs an IMAGE");
+    }
+    if (line->files.count == 0) {
+        report_usage_error("%s needs %sa FILE", command->name,
+                           command->action == ACTION_INLINERS ? "a NAME and " : "");
+    }
+    if (command->action == ACTION_SYMBOLIZE && line->files.count > 1) {
+        report_usage_error("symbolize takes one FILE, and reads places from standard input");
+    }
+    if (command->action == ACTION_COMPILE && line->output == NULL) {
+        report_usage_error("compile needs -o PATH, to say where the image goes");
+    }
 }
 
 static void take_operands(const command_syntax *command, char **words, command_line *line)
@@ -172,13 +254,7 @@ static void take_operands(const command_syntax *command, char **words, command_l
             append(&line->files, *words++);
         }
     }
-    if (line->files.count == 0) {
-        report_usage_error("%s needs %sa FILE", command->name,
-                           command->action == ACTION_INLINERS ? "a NAME and " : "");
-    }
-    if (command->action == ACTION_SYMBOLIZE && line->files.count > 1) {
-        report_usage_error("symbolize takes one FILE, and reads places from standard input");
-    }
+    check_operands(command, line);
     append(&line->program_arguments, line->files.words[0]);
     if (*words == NULL) {
         return;
@@ -198,6 +274,7 @@ void arguments_parse(int argc, char **argv, command_line *line)
     }
     *line = (command_line){.files = create_list(argc),
                            .libraries = create_list(argc),
+                           .required = create_list(argc),
                            .program_arguments = create_list(argc)};
     if (asks_for_help(argv[1])) {
         line->action = ACTION_HELP;

@@ -9,6 +9,8 @@ typedef enum command_action {
     ACTION_HELP,
     ACTION_VERSION,
     ACTION_RUN,
+    ACTION_COMPILE,
+    ACTION_VERIFY,
     ACTION_DUMP,
     ACTION_INLINERS,
     ACTION_SYMBOLIZE
@@ -23,12 +25,17 @@ typedef struct word_list {
 typedef struct command_line {
     command_action action;
     const char *inlinee; /* the NAME that comes before the files */
+    const char *output;
+    const char *features;
     word_list files;
     word_list libraries;
+    word_list required;
     word_list program_arguments; /* the first file, then what follows "--" */
     bool eager;
     bool stats;
     bool watch;
+    bool no_verify;
+    bool whole_archive;
     bool safepoints;
 } command_line;
 

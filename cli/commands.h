@@ -5,6 +5,8 @@
 #include "arguments.h"
 
 int command_run(const command_line *line);
+int command_compile(const command_line *line);
+int command_verify(const command_line *line);
 int command_dump(const command_line *line);
 int command_inliners(const command_line *line);
 int command_symbolize(const command_line *line);

@@ -1,4 +1,4 @@
-/* roost dump: links the files only to look at them, and lists the result through Capstone. */
+/* roost dump: lists linked files or images, with disassembly by Capstone. */
 #include "arch/arch.h"
 #include "commands.h"
 #include "inspection.h"
@@ -45,24 +45,31 @@ static size_t disassemble(void *user, const uint8_t *bytes, size_t size, uintptr
     return instruction->size;
 }
 
-static void list_linked(roost_elf_linker *linker)
+static roost_status list_all(roost_elf_linker *linker)
 {
     disassembler opened = open_disassembler();
-    report_unless_ok(
+    const roost_status status =
         roost_elf_dump(linker, ROOST_OPTIONS(roost_dump_options, .stream = stdout,
-                                             .disassembler = disassemble, .user = &opened)));
-    report_unless_written();
+                                             .disassembler = disassemble, .user = &opened));
     close_disassembler(&opened);
+    return status;
+}
+
+/* A damaged image is listed as far as it can be, and only then reported. */
+static roost_status list(void *only_safepoints, const char *image, roost_elf_linker *linker)
+{
+    const roost_status status = *(const bool *)only_safepoints
+                                    ? roost_elf_dump_safepoints(linker, stdout)
+                                    : list_all(linker);
+    return status == ROOST_OK && image != NULL ? roost_elf_verify(linker) : status;
 }
 
 int command_dump(const command_line *line)
 {
-    inspection linked = inspection_open(line, WITHOUT_DWARF);
-    if (line->safepoints) {
-        report_unless_ok(roost_elf_dump_safepoints(linked.linker, stdout));
-    } else {
-        list_linked(linked.linker);
+    bool only_safepoints = line->safepoints;
+    if (!inspect_files(line, WITHOUT_DWARF, list, &only_safepoints)) {
+        return EXIT_ERROR;
     }
-    inspection_close(&linked);
+    report_unless_written();
     return EXIT_SUCCESS;
 }

@@ -72,19 +72,26 @@ static void print_distinct(const inliner_search *search)
     report_unless_written();
 }
 
+static roost_status search_in(void *user, const char *image, roost_elf_linker *linker)
+{
+    (void)image;
+    inliner_search *search = user;
+    const roost_status status = roost_elf_inliners(linker, search->wanted, add_inliner, search);
+    return status == ROOST_OK && strpbrk(search->wanted, ":(<") != NULL
+               ? roost_elf_inliners(linker, NULL, add_if_spelled, search)
+               : status;
+}
+
 int command_inliners(const command_line *line)
 {
-    inspection linked = inspection_open(line, WITH_DWARF);
     inliner_search search = {.wanted = line->inlinee};
-    report_unless_ok(roost_elf_inliners(linked.linker, search.wanted, add_inliner, &search));
-    if (strpbrk(search.wanted, ":(<") != NULL) {
-        report_unless_ok(roost_elf_inliners(linked.linker, NULL, add_if_spelled, &search));
+    const bool is_complete = inspect_files(line, WITH_DWARF, search_in, &search);
+    if (is_complete) {
+        print_distinct(&search);
     }
-    print_distinct(&search);
     for (size_t index = 0; index < search.count; index++) {
         free(search.found[index]);
     }
     free(search.found);
-    inspection_close(&linked);
-    return EXIT_SUCCESS;
+    return is_complete ? EXIT_SUCCESS : EXIT_ERROR;
 }

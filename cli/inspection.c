@@ -1,32 +1,77 @@
-/* Links with the option `inspect`, which takes every member and lets symbols be undefined. */
+/* Uses the option `inspect`, which takes every member and lets symbols be undefined. */
 #include "inspection.h"
 
+#include "host.h"
+#include "input.h"
 #include "report.h"
 
 #include <roost/runtime.h>
 
-inspection inspection_open(const command_line *line, inspection_depth depth)
+typedef struct inspection {
+    inspection_depth depth;
+    inspection_visitor visitor;
+    void *user;
+} inspection;
+
+static roost_status visit(const inspection *plan, const char *image, roost_elf_linker *linker)
 {
-    inspection linked = {.host = host_open(&line->libraries)};
-    report_unless_ok(roost_runtime_create(NULL, &linked.runtime));
-    report_unless_ok(
-        roost_elf_create(roost_runtime_root(linked.runtime),
-                         ROOST_OPTIONS(roost_elf_options, .host = host_find, .user = linked.host,
-                                       .inspect = true, .debug = depth == WITH_DWARF),
-                         &linked.linker));
-    for (size_t index = 0; index < line->files.count; index++) {
-        report_unless_ok(roost_elf_add_file(linked.linker, line->files.words[index], 0));
-    }
-    report_unless_ok(roost_elf_link(linked.linker));
-    if (depth == WITH_DWARF) {
-        report_unless_ok(roost_elf_check_debug(linked.linker));
-    }
-    return linked;
+    const roost_status status =
+        plan->depth == WITH_DWARF ? roost_elf_check_debug(linker) : ROOST_OK;
+    return status == ROOST_OK ? plan->visitor(plan->user, image, linker) : status;
 }
 
-void inspection_close(inspection *linked)
+static void inspect_objects(const inspection *plan, const input_list *inputs,
+                            const word_list *libraries)
 {
-    roost_elf_destroy(linked->linker);
-    roost_runtime_destroy(linked->runtime);
-    host_close(linked->host);
+    host_scope *host = host_open(libraries);
+    roost_runtime *runtime = NULL;
+    roost_elf_linker *linker = NULL;
+    report_unless_ok(roost_runtime_create(NULL, &runtime));
+    report_unless_ok(
+        roost_elf_create(roost_runtime_root(runtime),
+                         ROOST_OPTIONS(roost_elf_options, .host = host_find, .user = host,
+                                       .inspect = true, .debug = plan->depth == WITH_DWARF),
+                         &linker));
+    inputs_add(inputs, linker, 0);
+    report_unless_ok(roost_elf_link(linker));
+    report_unless_ok(visit(plan, NULL, linker));
+    roost_elf_destroy(linker);
+    roost_runtime_destroy(runtime);
+    host_close(host);
+}
+
+static bool inspect_image(const inspection *plan, const input_file *file)
+{
+    roost_runtime *runtime = NULL;
+    roost_elf_linker *linker = NULL;
+    report_unless_ok(roost_runtime_create(NULL, &runtime));
+    roost_status status =
+        input_open_image(file, runtime, ROOST_OPTIONS(roost_elf_options, .inspect = true),
+                         plan->depth == WITH_DWARF, &linker);
+    if (status == ROOST_OK) {
+        status = input_blame(file, visit(plan, file->name, linker));
+    }
+    if (status != ROOST_OK) {
+        report_problem("%s", roost_error_message());
+    }
+    roost_elf_destroy(linker);
+    roost_runtime_destroy(runtime);
+    return status == ROOST_OK;
+}
+
+bool inspect_files(const command_line *line, inspection_depth depth, inspection_visitor visitor,
+                   void *user)
+{
+    const inspection plan = {depth, visitor, user};
+    input_list inputs = inputs_open(&line->files);
+    bool all_pass = true;
+    if (line->action == ACTION_VERIFY || inputs_are_images(&inputs)) {
+        for (size_t index = 0; index < inputs.count; index++) {
+            all_pass &= inspect_image(&plan, &inputs.files[index]);
+        }
+    } else {
+        inspect_objects(&plan, &inputs, &line->libraries);
+    }
+    inputs_close(&inputs);
+    return all_pass;
 }

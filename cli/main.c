@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "report.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,6 +14,11 @@ int main(int argc, char **argv)
     switch (line.action) {
     case ACTION_RUN:
         return command_run(&line);
+    case ACTION_COMPILE:
+        signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is reported as a full disk is */
+        return command_compile(&line);
+    case ACTION_VERIFY:
+        return command_verify(&line);
     case ACTION_DUMP:
         return command_dump(&line);
     case ACTION_INLINERS:

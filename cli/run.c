@@ -1,9 +1,10 @@
-/* roost run: links the files and stands in for the C start-up code.
+/* roost run: links the files or opens their image, and stands in for the C start-up code.
  *
  * Nothing is ever torn down, since the program's threads may run until the process is gone. */
 #include "allocator.h"
 #include "commands.h"
 #include "host.h"
+#include "input.h"
 #include "report.h"
 #include "watch.h"
 
@@ -12,11 +13,9 @@
 #include <roost/runtime.h>
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 typedef int (*main_function)(int argc, char **argv, char **environment);
@@ -59,24 +58,36 @@ static void report_failed_install(void *user, roost_status status)
     report_unless_ok(status);
 }
 
-/* Adds the compiler's support routines, if they are installed; the host has most in any case. The
- * archive is mapped rather than read, because few programs need any of its megabytes. */
-static void add_support_archive(void)
+static void link_objects(const command_line *line, const input_list *inputs,
+                         const roost_elf_options *options)
 {
-    int file = open(SUPPORT_ARCHIVE, O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        return;
+    if (line->watch) {
+        watch_open(&line->files);
     }
-    size_t size = (size_t)lseek(file, 0, SEEK_END);
-    const void *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    if (bytes == MAP_FAILED) {
-        report_error("%s: %s", SUPPORT_ARCHIVE, strerror(errno));
-    }
-    close(file);
-    report_unless_ok(roost_elf_add_memory(linker, SUPPORT_ARCHIVE, bytes, size, ROOST_ELF_BORROW));
+    report_unless_ok(roost_elf_create(roost_runtime_root(runtime), options, &linker));
+    inputs_add(inputs, linker, 0);
+    inputs_add_support(linker);
+    report_unless_ok(roost_elf_require(linker, "main"));
+    report_unless_ok(roost_elf_link(linker));
 }
 
-static main_function link_program(const command_line *line)
+static void open_image(const command_line *line, const input_list *inputs,
+                       roost_elf_options options)
+{
+    const input_file *image = &inputs->files[0];
+    if (inputs->count > 1) {
+        report_error("%s and %s are both images, and only one can run", image->name,
+                     inputs->files[1].name);
+    }
+    if (line->watch) {
+        report_error("%s is an image, and --watch can reload only objects", image->name);
+    }
+    /* A later dlsym would wipe the program's dlerror, and is not safe in a signal handler. */
+    options.eager = true;
+    report_unless_ok(input_open_image(image, runtime, &options, !line->no_verify, &linker));
+}
+
+static main_function load_program(const command_line *line)
 {
     host = host_open(&line->libraries);
     const roost_elf_options *options = ROOST_OPTIONS(
@@ -84,24 +95,22 @@ static main_function link_program(const command_line *line)
         .eager = line->eager, .reloadable = line->watch);
     report_unless_ok(roost_runtime_create(
         ROOST_OPTIONS(roost_runtime_options, .allocator = allocator_start()), &runtime));
-    report_unless_ok(roost_elf_create(roost_runtime_root(runtime), options, &linker));
-    for (size_t index = 0; index < line->files.count; index++) {
-        report_unless_ok(roost_elf_add_file(linker, line->files.words[index], 0));
-    }
-    add_support_archive();
+    input_list inputs = inputs_open(&line->files);
     uintptr_t address = 0;
-    report_unless_ok(roost_elf_require(linker, "main"));
-    report_unless_ok(roost_elf_link(linker));
-    report_unless_ok(roost_elf_find(linker, "main", &address));
+    if (inputs_are_images(&inputs)) {
+        open_image(line, &inputs, *options);
+        report_unless_ok(input_blame(&inputs.files[0], roost_elf_find(linker, "main", &address)));
+    } else {
+        link_objects(line, &inputs, options);
+        report_unless_ok(roost_elf_find(linker, "main", &address));
+    }
+    inputs_close(&inputs);
     return (main_function)address;
 }
 
 int command_run(const command_line *line)
 {
-    if (line->watch) {
-        watch_open(&line->files);
-    }
-    main_function program = link_program(line);
+    main_function program = load_program(line);
 
     /* Handlers run last to first, so these two come after any that the program adds. */
     first_process = getpid();

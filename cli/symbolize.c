@@ -8,6 +8,7 @@
 #include "place.h"
 #include "report.h"
 
+#include <roost/domain.h>
 #include <roost/lookup.h>
 #include <roost/origin.h>
 
@@ -30,6 +31,7 @@ typedef struct symbolizer {
     spelling *spellings; /* in order of text and address */
     size_t count;
     size_t line_number;
+    bool has_failed;
 } symbolizer;
 
 static void add_spelling(symbolizer *state, char *text, const roost_elf_function *function)
@@ -124,8 +126,13 @@ static void print_chain(const symbolizer *state, const roost_elf_function *funct
                         uint64_t offset)
 {
     const uintptr_t pc = function->address + offset;
+    const roost_code *code = roost_lookup(&state->reader, pc);
+    if (code == NULL) {
+        report_error("%s: '%s' has no code that this machine can read", state->file,
+                     function->name);
+    }
     roost_source_frame frame;
-    roost_code_source_frame(roost_lookup(&state->reader, pc), pc, &frame);
+    roost_code_source_frame(code, pc, &frame);
     do {
         const bool has_only_label = frame.origin.inlining == 0 && frame.name[0] == '\0';
         print_frame(has_only_label ? function->name : frame.name, frame.origin);
@@ -146,40 +153,44 @@ static bool answer(const symbolizer *state, typed_place place)
     return function != NULL;
 }
 
-static bool answer_all(symbolizer *state)
+static void answer_all(symbolizer *state)
 {
-    bool all_exist = true;
     char *line = NULL;
     size_t capacity = 0;
     for (ssize_t length = 0; (length = getline(&line, &capacity, stdin)) >= 0;) {
         state->line_number++;
         const typed_place place = place_parse(line, (size_t)length);
         if (place.function != NULL || place.fault != NULL) {
-            all_exist &= answer(state, place);
+            state->has_failed |= !answer(state, place);
         }
     }
     if (!feof(stdin)) {
         report_error("cannot read standard input: %s", strerror(errno));
     }
     free(line);
-    return all_exist;
+}
+
+static roost_status symbolize_in(void *user, const char *image, roost_elf_linker *linker)
+{
+    (void)image;
+    symbolizer *state = user;
+    roost_elf_functions(linker, add_function, state);
+    if (state->count != 0) {
+        qsort(state->spellings, state->count, sizeof(spelling), compare_spellings);
+    }
+    roost_read_begin(roost_domain_runtime(roost_elf_domain(linker)), &state->reader);
+    answer_all(state);
+    roost_read_end(&state->reader);
+    for (size_t index = 0; index < state->count; index++) {
+        free(state->spellings[index].text);
+    }
+    free(state->spellings);
+    return ROOST_OK;
 }
 
 int command_symbolize(const command_line *line)
 {
-    inspection linked = inspection_open(line, WITH_DWARF);
     symbolizer state = {.file = line->files.words[0]};
-    roost_elf_functions(linked.linker, add_function, &state);
-    if (state.count != 0) {
-        qsort(state.spellings, state.count, sizeof(spelling), compare_spellings);
-    }
-    roost_read_begin(linked.runtime, &state.reader);
-    const bool all_exist = answer_all(&state);
-    roost_read_end(&state.reader);
-    for (size_t index = 0; index < state.count; index++) {
-        free(state.spellings[index].text);
-    }
-    free(state.spellings);
-    inspection_close(&linked);
-    return all_exist ? EXIT_SUCCESS : EXIT_ERROR;
+    const bool is_open = inspect_files(line, WITH_DWARF, symbolize_in, &state);
+    return is_open && !state.has_failed ? EXIT_SUCCESS : EXIT_ERROR;
 }

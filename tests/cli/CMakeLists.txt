@@ -29,4 +29,6 @@ endforeach()
 
 include(inlining.cmake)
 
+include(images.cmake)
+
 include(watch.cmake)

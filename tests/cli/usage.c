@@ -16,8 +16,10 @@ static void help_names_every_command_and_option(void **state)
     (void)state;
     process_result help = RUN(ROOST, "--help");
     const char *const *parts =
-        WORDS("roost run", "roost dump", "roost inliners", "roost symbolize", "\n  --eager",
-              "\n  --stats", "\n  --safepoints", "\n  -l NAME", "--version", "125");
+        WORDS("roost run", "roost compile", "roost verify", "roost dump", "roost inliners",
+              "roost symbolize", "\n  --eager", "\n  --stats", "\n  --safepoints", "\n  -l NAME",
+              "\n  --no-verify", "\n  -o PATH", "\n  --features LIST", "\n  --require NAME",
+              "\n  --whole-archive", "--version", "125");
     for (; *parts != NULL; parts++) {
         expect_contains(help.output, *parts);
     }
@@ -46,6 +48,8 @@ static void a_file_is_needed(void **state)
     expect_usage_error(RUN(ROOST, "run"), "needs a FILE");
     expect_usage_error(RUN(ROOST, "run", "--eager", "--", "process.o"), "needs a FILE");
     expect_usage_error(RUN(ROOST, "dump"), "needs a FILE");
+    expect_usage_error(RUN(ROOST, "compile", "-o", "unused.roost"), "needs a FILE");
+    expect_usage_error(RUN(ROOST, "verify"), "needs an IMAGE");
 }
 
 static void an_option_must_belong_to_its_command(void **state)
@@ -62,6 +66,24 @@ static void a_library_needs_a_name(void **state)
     expect_usage_error(RUN(ROOST, "run", "process.o", "-l"), "-l needs a NAME");
     expect_usage_error(RUN(ROOST, "run", "process.o", "-l", ""), "-l needs a NAME");
     expect_usage_error(RUN(ROOST, "run", "process.o", "-l", "--", "echo"), "-l needs a NAME");
+}
+
+static void compile_needs_one_output(void **state)
+{
+    (void)state;
+    expect_usage_error(RUN(ROOST, "compile", "greeting.o"), "needs -o PATH");
+    expect_usage_error(RUN(ROOST, "compile", "greeting.o", "-o"), "-o needs a PATH");
+    expect_usage_error(RUN(ROOST, "compile", "greeting.o", "-oone", "-o", "two"), "given twice");
+}
+
+static void a_long_option_needs_its_value(void **state)
+{
+    (void)state;
+    expect_usage_error(RUN(ROOST, "compile", "greeting.o", "--features", "-o", "x"),
+                       "needs a LIST");
+    expect_usage_error(RUN(ROOST, "compile", "greeting.o", "--require="), "needs a NAME");
+    expect_usage_error(RUN(ROOST, "compile", "greeting.o", "--requires=f"), "'--requires=f'");
+    expect_usage_error(RUN(ROOST, "run", "greeting.o", "--stats=1"), "'--stats=1'");
 }
 
 static void lost_output_is_an_error(void **state)
@@ -81,6 +103,8 @@ int main(void)
         cmocka_unit_test(a_file_is_needed),
         cmocka_unit_test(an_option_must_belong_to_its_command),
         cmocka_unit_test(a_library_needs_a_name),
+        cmocka_unit_test(compile_needs_one_output),
+        cmocka_unit_test(a_long_option_needs_its_value),
         cmocka_unit_test(lost_output_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

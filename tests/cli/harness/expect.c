@@ -1,6 +1,7 @@
 /* Compares results. Errors are compared first, since they explain the rest. */
 #include "harness/expect.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,6 +44,21 @@ process_result expect_same_as_normal(linked_program program)
     expect_equal(run_words(WORDS(ROOST, "run"), program.files, &program), normal);
     expect_equal(run_words(WORDS(ROOST, "run", "--eager"), program.files, &program), normal);
     return normal;
+}
+
+void expect_compiled(const char *image, const char *const *words)
+{
+    remove(image);
+    expect_output(run_words(WORDS(ROOST, "compile", "-o", image), NULL,
+                            &(linked_program){.arguments = words}),
+                  "");
+}
+
+process_result expect_image_same_as_files(const char *image, linked_program program)
+{
+    process_result linked = run_words(WORDS(ROOST, "run"), program.files, &program);
+    expect_equal(run_words(WORDS(ROOST, "run"), WORDS(image), &program), linked);
+    return linked;
 }
 
 void expect_contains(const char *text, const char *part)

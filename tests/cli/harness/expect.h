@@ -21,6 +21,12 @@ typedef struct linked_program {
  */
 process_result expect_same_as_normal(linked_program program);
 
+/* Asserts that `roost compile` silently makes `image` of these files and options. */
+void expect_compiled(const char *image, const char *const *words);
+
+/* Asserts that an image behaves as the program's files do, and returns the result. */
+process_result expect_image_same_as_files(const char *image, linked_program program);
+
 /* Case is ignored. */
 void expect_contains(const char *text, const char *part);
 

@@ -1,0 +1,86 @@
+/* roost compile: links the files as `run` would, and saves the result as an image. */
+#include "commands.h"
+#include "input.h"
+#include "report.h"
+
+#include <roost/runtime.h>
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* Links count, whether symbolic or hard. */
+static void refuse_to_overwrite_input(const command_line *line)
+{
+    struct stat output;
+    if (stat(line->output, &output) != 0 || !S_ISREG(output.st_mode)) {
+        return;
+    }
+    for (char **name = line->files.words; *name != NULL; name++) {
+        struct stat input;
+        if (stat(*name, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino) {
+            report_error("%s: the output would replace the input %s", line->output, *name);
+        }
+    }
+}
+
+static void add_files(roost_elf_linker *linker, const input_list *inputs, bool whole_archive)
+{
+    inputs_add(inputs, linker, whole_archive ? ROOST_ELF_WHOLE_ARCHIVE : 0);
+    inputs_add_support(linker);
+}
+
+static roost_status save(roost_elf_linker *linker, const command_line *line)
+{
+    return roost_elf_save(linker, ROOST_OPTIONS(roost_elf_save_options, .features = line->features),
+                          line->output);
+}
+
+static roost_status save_what_is_needed(roost_elf_linker *linker, const command_line *line,
+                                        const input_list *inputs)
+{
+    add_files(linker, inputs, line->whole_archive);
+    for (char **name = line->required.words; *name != NULL; name++) {
+        report_unless_ok(roost_elf_require(linker, *name));
+    }
+    report_unless_ok(roost_elf_want(linker, "main"));
+    return save(linker, line);
+}
+
+/* Archives alone are a program if they have a main. Otherwise nothing in them would be needed, so
+ * they are taken whole. Any other fault of symbols comes up again in that second link. */
+static roost_status save_archives(roost_elf_linker *linker, const command_line *line,
+                                  const input_list *inputs)
+{
+    add_files(linker, inputs, false);
+    report_unless_ok(roost_elf_require(linker, "main"));
+    const roost_status status = save(linker, line);
+    if (status != ROOST_ERROR_SYMBOL) {
+        return status;
+    }
+    add_files(linker, inputs, true);
+    return save(linker, line);
+}
+
+int command_compile(const command_line *line)
+{
+    refuse_to_overwrite_input(line);
+    input_list inputs = inputs_open(&line->files);
+    const input_file *image = inputs_find(&inputs, INPUT_IMAGE);
+    if (image != NULL) {
+        report_error("%s is an image already; compile takes objects and archives", image->name);
+    }
+    roost_runtime *runtime = NULL;
+    roost_elf_linker *linker = NULL;
+    report_unless_ok(roost_runtime_create(NULL, &runtime));
+    report_unless_ok(roost_elf_create(roost_runtime_root(runtime),
+                                      ROOST_OPTIONS(roost_elf_options, .debug = true), &linker));
+    const bool has_start = inputs_find(&inputs, INPUT_OBJECT) != NULL ||
+                           line->required.count != 0 || line->whole_archive;
+    report_unless_ok(has_start ? save_what_is_needed(linker, line, &inputs)
+                               : save_archives(linker, line, &inputs));
+    roost_elf_destroy(linker);
+    roost_runtime_destroy(runtime);
+    inputs_close(&inputs);
+    return EXIT_SUCCESS;
+}

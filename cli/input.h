@@ -1,0 +1,50 @@
+/* The command line's files: objects and archives, or images, told apart by their first bytes. */
+#ifndef CLI_INPUT_H
+#define CLI_INPUT_H
+
+#include "arguments.h"
+
+#include <roost/elf.h>
+
+typedef enum input_kind {
+    INPUT_OBJECT, /* or anything else, which the linker will refuse with the cause */
+    INPUT_ARCHIVE,
+    INPUT_IMAGE
+} input_kind;
+
+typedef struct input_file {
+    const char *name;
+    input_kind kind;
+    void *bytes; /* all of a pipe or the like, which can be read only once; otherwise NULL */
+    size_t size;
+} input_file;
+
+typedef struct input_list {
+    input_file *files;
+    size_t count;
+} input_list;
+
+input_list inputs_open(const word_list *names);
+void inputs_close(input_list *inputs);
+
+/* The first file of this kind, or NULL. */
+const input_file *inputs_find(const input_list *inputs, input_kind kind);
+
+/* Whether all of the files are images. Reports an error if only some are. */
+bool inputs_are_images(const input_list *inputs);
+
+/* Adds every file to the next link, or reports an error. */
+void inputs_add(const input_list *inputs, roost_elf_linker *linker, uint32_t flags);
+
+/* Adds the compiler's support routines, if they are installed; the host has most in any case. */
+void inputs_add_support(roost_elf_linker *linker);
+
+/* Opens the file as an image, whatever its kind. A failure's message names the file. */
+roost_status input_open_image(const input_file *file, roost_runtime *runtime,
+                              const roost_elf_options *options, bool checksum,
+                              roost_elf_linker **linker);
+
+/* Returns `status`, after making sure that the message of a failure names the file. */
+roost_status input_blame(const input_file *file, roost_status status);
+
+#endif
