@@ -49,11 +49,19 @@ if(TARGET roost-elf AND TARGET bench-need-orc)
   target_link_libraries(bench-need-load PRIVATE roost-elf bench-need-orc)
 endif()
 
-# The last two are read at run time, not linked.
+# SQLite and the tiny object are read at run time, not linked.
 find_library(BENCH_SQLITE_ARCHIVE libsqlite3.a)
 if(BENCH_SQLITE_ARCHIVE)
   add_library(bench-need-sqlite INTERFACE)
   target_compile_definitions(bench-need-sqlite INTERFACE SQLITE_ARCHIVE="${BENCH_SQLITE_ARCHIVE}")
+endif()
+
+# Its shared library too, which must not be linked if it is to be unloaded.
+find_library(BENCH_SQLITE_LIBRARY libsqlite3.so)
+if(TARGET roost-elf AND BENCH_SQLITE_LIBRARY)
+  add_library(bench-need-dlopen INTERFACE)
+  target_compile_definitions(bench-need-dlopen INTERFACE SQLITE_LIBRARY="${BENCH_SQLITE_LIBRARY}")
+  target_link_libraries(bench-need-dlopen INTERFACE roost-elf ${CMAKE_DL_LIBS})
 endif()
 
 add_library(bench-tiny-object OBJECT work/tiny.c)
