@@ -22,7 +22,7 @@
 #define BAD_IMAGE "damaged.roost"
 #define LOG "damaged.log"
 
-#define IS_SLOW (IS_EMULATED || IS_SANITIZED)
+#define IS_SLOW (IS_EMULATED || SANITIZERS[0] != '\0')
 #define CHANGE_COUNT (IS_SLOW ? 100 : 1000)
 #define SAMPLE_COUNT (IS_SLOW ? 2 : 10)
 #define SLOW_TRUNCATION_COUNT 400

@@ -14,7 +14,7 @@ roost_test(cli-image-inspecting SOURCES image_inspecting.c harness/oracle.c
 roost_test(cli-image-saving SOURCES image_saving.c LINK cli-harness roost-commands)
 roost_test(cli-image-damage SOURCES image_damage.c LINK cli-harness roost-commands)
 target_compile_definitions(test-cli-image-damage PRIVATE
-  IS_EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING}> IS_SANITIZED=$<BOOL:${ROOST_SANITIZE}>)
+  IS_EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING}> SANITIZERS="${ROOST_SANITIZE}")
 foreach(name running inspecting saving damage)
   add_dependencies(test-cli-image-${name} roost-command cli-programs cli-inlined cli-image-inputs)
 endforeach()
