@@ -93,6 +93,7 @@ add_subdirectory(dispatch)
 add_subdirectory(runtime)
 add_subdirectory(life)
 include(life/inliners.cmake)
+add_subdirectory(image)
 
 if(ROOST_ELF)
   add_subdirectory(elf)
