@@ -52,6 +52,7 @@ target_compile_definitions(elf-harness PUBLIC "SUPPORT_ARCHIVE=\"${support_archi
                            "LUA_ARCHIVE=\"${LUA_ARCHIVE}\""
                            "SQLITE_ARCHIVE=\"${SQLITE_ARCHIVE}\""
                            "MANAGED_VARIANTS=${managed_variant_list}"
+                           EMULATED=$<BOOL:${CMAKE_CROSSCOMPILING}>
                            "SANITIZERS=\"${ROOST_SANITIZE}\"")
 target_link_libraries(elf-harness PUBLIC roost-elf ${CMOCKA_LIBRARY})
 

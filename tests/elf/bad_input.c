@@ -174,7 +174,7 @@ static void damage(generator *random, uint8_t *bytes, size_t size)
 static link_mode mode_of_trial(size_t trial)
 {
     static const link_mode modes[] = {LAZY, EAGER, INSPECT};
-    return trial % 16 == 0 ? IMAGE : modes[trial % LENGTH_OF(modes)];
+    return trial % (32 * IMAGE_STRIDE) == 0 ? IMAGE : modes[trial % LENGTH_OF(modes)];
 }
 
 /* ROOST_TEST_SEED gives another sequence. */

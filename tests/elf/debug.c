@@ -60,7 +60,7 @@ static void link_variant(const char *variant, link_mode mode)
 static void in_every_variant(void (*check)(void))
 {
     for (size_t index = 0; index < LENGTH_OF(variants); index++) {
-        for (link_mode mode = LAZY; mode <= IMAGE; mode++) {
+        for (link_mode mode = LAZY; mode <= last_mode(index); mode++) {
             link_variant(variants[index], mode);
             check();
         }

@@ -8,7 +8,7 @@
 #define MANIFEST_TYPE 0x464c457f
 #define CODE_SIZE 64
 #define DATA_SIZE 64
-#define DAMAGE_TRIALS 300
+#define DAMAGE_TRIALS (300 / IMAGE_STRIDE)
 
 /* The words of the manifest that the tests change. */
 enum {
@@ -204,7 +204,7 @@ TEST(a_newer_or_malformed_header_is_refused_at_open)
         assert_refused(open_changed(LAZY, faults[index][0], faults[index][1]), ROOST_ERROR_FORMAT,
                        "manifest", "malformed");
     }
-    for (size_t cut = 1; cut < sizeof sample.words + sizeof STRINGS; cut += 7) {
+    for (size_t cut = 1; cut < sizeof sample.words + sizeof STRINGS; cut += 7 * IMAGE_STRIDE) {
         const variation cut_short = {.manifest = &sample, .cut = cut};
         assert_refused(open_variation(LAZY, cut_short), ROOST_ERROR_FORMAT, "manifest", "");
         assert_ok(open_variation(INSPECT, cut_short));

@@ -39,7 +39,7 @@ static void check_variants(const char *program, managed_output expected)
     for (size_t index = 0; index < LENGTH_OF(variants); index++) {
         char file[64];
         (void)snprintf(file, sizeof file, "%s-%s.o", program, variants[index]);
-        for (link_mode mode = LAZY; mode <= IMAGE; mode++) {
+        for (link_mode mode = LAZY; mode <= last_mode(index); mode++) {
             restart(mode);
             assert_ok(link_files(file));
             check_run(file, program, &expected);

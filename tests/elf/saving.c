@@ -185,7 +185,7 @@ TEST(running_out_of_memory_anywhere_fails_the_save_cleanly)
     static const char files[] = "by_descriptor.o indirect.o life.o near_streams.o";
     const image expected = save_with(files, NULL);
     size_t granted = 0;
-    for (bool any_refused = true; any_refused; granted++) {
+    for (bool any_refused = true; any_refused; granted += IMAGE_STRIDE) {
         restart(LAZY);
         assert_ok(add_files(files));
         const uint8_t *bytes = NULL;

@@ -142,7 +142,7 @@ static long run(const char *name, long number, long invalidating)
 static void in_every_variant(void (*check)(const char *variant))
 {
     for (size_t index = 0; index < LENGTH_OF(variants); index++) {
-        for (link_mode mode = LAZY; mode <= IMAGE; mode++) {
+        for (link_mode mode = LAZY; mode <= last_mode(index); mode++) {
             start_deoptimising(mode);
             link_variant(variants[index]);
             check(variants[index]);

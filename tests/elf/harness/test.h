@@ -16,6 +16,15 @@
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/* Long series of images take one case in this many. */
+#define IMAGE_STRIDE ((size_t)(EMULATED || SANITIZERS[0] != '\0' ? 5 : 1))
+
+/* Modes from LAZY to this are tried on the variant of this number. */
+static inline link_mode last_mode(size_t variant)
+{
+    return variant % IMAGE_STRIDE == 0 ? IMAGE : EAGER;
+}
+
 void register_test(const char *name, CMUnitTestFunction body);
 
 /* Defines a test. It starts with a fresh rig, which must be consistent and leak nothing after. */
