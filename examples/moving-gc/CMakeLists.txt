@@ -33,7 +33,6 @@ moving_test(example-moving-gc expected.txt ${objects})
 add_test(NAME example-moving-gc-save COMMAND ${machine} --save program.roost ${objects})
 set_tests_properties(example-moving-gc-save PROPERTIES FIXTURES_SETUP moving-gc-image)
 moving_test(example-moving-gc-image expected.txt --image program.roost)
-# Each round takes over a thousand collections. The first throws, and the second does not.
-moving_test(example-moving-gc-stress expected-2.txt --image program.roost --stress --rounds 2)
+moving_test(example-moving-gc-stress expected-short.txt --image program.roost --stress --short)
 set_tests_properties(example-moving-gc-image example-moving-gc-stress
                      PROPERTIES FIXTURES_REQUIRED moving-gc-image)

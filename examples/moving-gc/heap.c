@@ -59,7 +59,7 @@ static void collect(roost_runtime *runtime)
     uint8_t *empty = old_space;
     old_space = space;
     space = empty;
-    used = 0;
+    size_t old_used = atomic_exchange(&used, 0);
 
     /* Every frame of every thread and fibre, and the exceptions in flight. */
     check(roost_update_all(
@@ -74,7 +74,7 @@ static void collect(roost_runtime *runtime)
         }
         scanned += object_size(object->length);
     }
-    memset(old_space, POISON, SPACE_SIZE);
+    memset(old_space, POISON, old_used < SPACE_SIZE ? old_used : SPACE_SIZE);
     collections++;
 }
 

@@ -1,5 +1,5 @@
-/* Usage: moving-gc [--stress] [--rounds COUNT] OBJECT...
- *        moving-gc [--stress] [--rounds COUNT] --image IMAGE
+/* Usage: moving-gc [--stress] [--short] OBJECT...
+ *        moving-gc [--stress] [--short] --image IMAGE
  *        moving-gc --save IMAGE OBJECT...
  *
  * A small virtual machine. It links objects that LLVM compiled with statepoints, and runs their
@@ -18,8 +18,7 @@
 #include <unistd.h>
 
 #define THREAD_COUNT 3
-#define FIBRE_COUNT 3   /* on each thread */
-#define ROUND_COUNT 200 /* of each task, by default */
+#define FIBRE_COUNT 3 /* on each thread */
 
 /* An image holds code that relies on vm.h, so this must change whenever that does. */
 #define FINGERPRINT "moving-gc 1"
@@ -28,8 +27,8 @@ typedef struct command_line {
     const char *image;  /* to run */
     const char *output; /* to save */
     char **objects;     /* it ends with NULL */
-    int64_t rounds;
-    bool stress;
+    bool is_short;
+    bool is_stressed;
 } command_line;
 
 static roost_runtime *runtime;
@@ -106,11 +105,12 @@ static void *run_thread(void *tasks)
 }
 
 /* The main thread is not attached, so it may block as it likes. */
-static void run_threads(int64_t rounds)
+static void run_threads(bool is_short)
 {
     vm_task tasks[THREAD_COUNT * FIBRE_COUNT];
     for (int number = 0; number < THREAD_COUNT * FIBRE_COUNT; number++) {
-        tasks[number] = (vm_task){.number = number, .rounds = rounds};
+        tasks[number] =
+            (vm_task){.number = number, .rounds = is_short ? 11 : 200, .depth = is_short ? 2 : 4};
     }
     pthread_t threads[THREAD_COUNT];
     for (size_t index = 0; index < THREAD_COUNT; index++) {
@@ -160,34 +160,33 @@ static void run_program(const command_line *line)
         check(roost_elf_link(linker));
     }
     check(roost_elf_find(linker, "run_task", &run_task));
-    if (line->stress) {
+    if (line->is_stressed) {
         heap_stress();
     }
-    run_threads(line->rounds);
+    run_threads(line->is_short);
     roost_elf_destroy(linker);
 }
 
 static command_line read_command_line(int argc, char **argv)
 {
     static const struct option options[] = {{"image", required_argument, NULL, 'i'},
-                                            {"rounds", required_argument, NULL, 'r'},
                                             {"save", required_argument, NULL, 'o'},
+                                            {"short", no_argument, NULL, 'h'},
                                             {"stress", no_argument, NULL, 's'},
                                             {0}};
-    command_line line = {.rounds = ROUND_COUNT};
+    command_line line = {0};
     bool is_valid = true;
     for (int letter = 0; (letter = getopt_long(argc, argv, "", options, NULL)) != -1;) {
         line.image = letter == 'i' ? optarg : line.image;
         line.output = letter == 'o' ? optarg : line.output;
-        line.rounds = letter == 'r' ? strtol(optarg, NULL, 10) : line.rounds;
-        line.stress |= letter == 's';
+        line.is_short |= letter == 'h';
+        line.is_stressed |= letter == 's';
         is_valid &= letter != '?';
     }
     line.objects = argv + optind;
     is_valid &= line.image != NULL ? optind == argc && line.output == NULL : optind < argc;
-    require(is_valid && line.rounds > 0,
-            "usage: moving-gc [--stress] [--rounds COUNT] {OBJECT... | --image IMAGE}\n"
-            "   or: moving-gc --save IMAGE OBJECT...");
+    require(is_valid, "usage: moving-gc [--stress] [--short] {OBJECT... | --image IMAGE}\n"
+                      "   or: moving-gc --save IMAGE OBJECT...");
     return line;
 }
 

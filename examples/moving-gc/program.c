@@ -4,14 +4,13 @@
 #include "vm.h"
 
 #define BRANCHES 3
-#define DEPTH 4
 
 /* In try.ll, since C has no catch. Runs `body`, and returns what it throws, or null. */
 vm_reference try_call(void (*body)(vm_task *, vm_reference), vm_task *task, vm_reference argument);
 
 void run_task(vm_task *task);
 
-static vm_reference build_tree(int depth, int64_t number) // NOLINT(misc-no-recursion)
+static vm_reference build_tree(int64_t depth, int64_t number) // NOLINT(misc-no-recursion)
 {
     vm_reference tree = vm_allocate(depth > 0 ? BRANCHES : 0, number);
     for (size_t index = 0; index < tree->length; index++) {
@@ -45,9 +44,9 @@ static void add_or_throw(vm_task *task, vm_reference tree)
 
 void run_task(vm_task *task)
 {
-    vm_reference kept = build_tree(DEPTH, task->number);
+    vm_reference kept = build_tree(task->depth, task->number);
     for (int64_t round = 0; round < task->rounds; round++) {
-        vm_reference fresh = build_tree(DEPTH, round);
+        vm_reference fresh = build_tree(task->depth, round);
         vm_yield();
         vm_reference exception = try_call(add_or_throw, task, fresh);
         if (exception != NULL) {

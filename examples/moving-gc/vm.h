@@ -24,6 +24,7 @@ typedef struct vm_task {
     const volatile uint32_t *poll_word; /* not zero when the task should call vm_poll */
     int64_t number;
     int64_t rounds;
+    int64_t depth;  /* of the trees that it builds */
     int64_t total;  /* a result */
     int64_t caught; /* another */
 } vm_task;
