@@ -25,7 +25,15 @@ foreach(sample shapes generics statics delegates failures modules warm inlining 
   prints(${sample}-stress ${sample} --stress ${samples}/${sample}.ob)
   prints(${sample}-private ${sample} --private --stress ${samples}/${sample}.ob)
   prints(${sample}-no-inline ${sample} --no-inline --stress ${samples}/${sample}.ob)
-  script(${sample}-image check-image ${sample})
+
+  # Sanitizers and emulators get one run from the image, and a short one where the stack fills up.
+  if(NOT ROOST_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    script(${sample}-image check-image ${sample} stress,private,again)
+  elseif(sample STREQUAL failures)
+    script(${sample}-image check-image ${sample} private)
+  else()
+    script(${sample}-image check-image ${sample} stress)
+  endif()
 endforeach()
 prints(trace statics-trace --trace --no-inline ${samples}/statics.ob)
 prints(trace-inlining inlining-trace --trace ${samples}/inlining.ob)
