@@ -5,10 +5,10 @@
  * Its code then belongs to a domain, as if it had been committed there, with these differences:
  *
  *   - A unit is prepared when one of its functions is first found by method or by name. That
- *     resolves what it embeds. Call only what was found so, and not what a lookup by PC gave.
+ *     resolves what it embeds. Until then it must not be called, and nothing can be bound to it.
  *   - A method's installed code comes before that in images, and a later image before an earlier.
- *   - Retired units keep their memory until the image is closed, and roost_code_free refuses them.
- *     To unload an image that may be running, give it a domain of its own, and retire that.
+ *   - Retired units keep their memory and objects until the image is closed, and roost_code_free
+ *     refuses them. To unload an image that may be running, retire a domain of its own.
  *   - It assumes version zero of its methods and its inlinees. A unit is invalid from the start if
  *     one of them has been invalidated before. */
 #ifndef ROOST_IMAGE_H
@@ -48,10 +48,11 @@ typedef struct roost_import {
 } roost_import;
 
 /* Answers an import, or fails. It runs with no lock held, may collect and use all of Roost, and
- * must return. Threads that race may each run it. Apart from objects and assumptions, the first
- * answer is kept for the whole image. ROOST_ERROR_STALE says that an assumption's fact does not
- * hold, and invalidates the unit. After any other failure, the next use asks again. A call whose
- * import fails goes on as invocation.h describes. */
+ * must return; under roost_lookup_method it is in the caller's read section. Threads that race may
+ * each run it. Apart from objects, assumptions and zeros, the first answer is kept for the whole
+ * image. For an assumption, ROOST_ERROR_STALE says that its fact does not hold, and invalidates the
+ * unit. After any other failure, the next use asks again. A call whose import fails goes on as
+ * invocation.h describes. */
 typedef roost_status (*roost_import_resolver)(void *user, roost_import *import);
 
 typedef struct roost_image_options {
@@ -60,7 +61,8 @@ typedef struct roost_image_options {
     roost_import_resolver resolve; /* default: every import fails with ROOST_ERROR_SYMBOL */
 
     /* Says whether a module that the image has code of, inlined from, calls or requires is still
-     * the one of that name. Default: it is, unless the runtime has that name only with other ids.
+     * the one of that name. Default: it is, unless the client has interned that name only with
+     * other ids.
      */
     bool (*is_current)(void *user, const char *name, const roost_module_id *id);
 
@@ -91,6 +93,7 @@ typedef struct roost_image_options {
  *     ROOST_ERROR_PROCESSOR      it needs a feature that this processor lacks
  *     ROOST_ERROR_FINGERPRINT    the client's is another
  *     ROOST_ERROR_MODULE         one of its modules has changed
+ *     ROOST_ERROR_STALE          every method has a new version: see roost_method_invalidate
  *
  * Thread-safe. */
 roost_status roost_image_open(roost_domain *domain, const char *path,
@@ -137,6 +140,10 @@ const roost_code *roost_image_unit(roost_image *image, size_t number);
 
 /* The image that a record is in, or NULL. Signal-safe. */
 roost_image *roost_code_image(const roost_code *code);
+
+/* Prepares the unit of a record that was found in some other way, and fails as a search does. It
+ * does nothing for installed code. Thread-safe. */
+roost_status roost_code_prepare(const roost_code *code);
 
 /* Checks the checksum and every table, and gives ROOST_ERROR_FORMAT for the first fault. Without
  * it, a damaged table reads as an empty one. Thread-safe. */

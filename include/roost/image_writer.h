@@ -63,11 +63,12 @@ void roost_image_writer_destroy(roost_image_writer *writer);
 
 /* Copies a builder's unit, which can be committed too, before or after. It fails as a commit does.
  * It gives ROOST_ERROR_UNSUPPORTED for a field that cannot be saved, ROOST_ERROR_SYMBOL for a
- * target that got no name, and ROOST_ERROR_STALE if the unit assumes a method's version other than
- * zero. Records lose their user pointers. Thread-safe, with a builder for each thread. */
+ * target that got no name, and ROOST_ERROR_STALE if the unit has or assumes a method's version
+ * other than zero. Records lose their user pointers. Thread-safe, with a builder for each thread.
+ */
 roost_status roost_image_add(roost_image_writer *writer, roost_builder *builder);
 
-/* Adds a copy of client data, of a type that has none yet. Thread-safe. */
+/* Adds a copy of client data, of a type that has none yet. Thread-safe, for different types. */
 roost_status roost_image_attach(roost_image_writer *writer, uint32_t type, const void *bytes,
                                 size_t size);
 
@@ -88,8 +89,9 @@ roost_status roost_image_reserve(roost_image_writer *writer,
 
 /* As roost_image_add, for a unit that starts at `address` in the reserved code. Its targets in the
  * reserved code and data count as its own labels do. Each other target of a branch takes a veneer,
- * as does one that is out of reach. It has no data section, and assumes only methods. Units that
- * overlap are refused when the image is saved. Thread-safe. */
+ * as does one that is out of reach. It has no data section, and assumes only methods.
+ * roost_visit_metadata passes over the types that it catches, so keep those while the image is
+ * open. Units that overlap are refused when the image is saved. Thread-safe. */
 roost_status roost_image_place(roost_image_writer *writer, roost_builder *builder,
                                uintptr_t address);
 

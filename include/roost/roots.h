@@ -63,7 +63,8 @@ roost_status roost_update_code(roost_runtime *runtime, const roost_collector *co
 /* Updates every stack of the runtime, then its code: one call for a stopped world. */
 roost_status roost_update_all(roost_runtime *runtime, const roost_collector *collector);
 
-/* Moves the objects that a builder embeds, for a collection in the middle of a compilation. */
+/* Moves the objects that a builder embeds, for a collection in the middle of a compilation. A
+ * portable one keeps them after its commit too, since it may yet be saved. */
 roost_status roost_update_builder(roost_builder *builder, const roost_collector *collector);
 
 /* Is given one root, and the address of its 32 or 64 bits. */

@@ -3,6 +3,7 @@
 
 /* The most bits that fit in a word beside those of an unfinished byte. */
 #define MOST_BITS_AT_ONCE 56
+#define MOST_EMPTY_ROWS 255
 
 typedef struct bit_writer {
     uint8_t *out;
@@ -31,6 +32,13 @@ __attribute__((always_inline)) static inline bool write_table(buffer *out,
         for (unsigned column = 0; column < columns; column++) {
             any[column] |= cells[row * columns + column];
         }
+    }
+    if (UNLIKELY(rows > MOST_EMPTY_ROWS)) {
+        uint32_t all = 0;
+        for (unsigned column = 0; column < columns; column++) {
+            all |= any[column];
+        }
+        any[0] |= all == 0;
     }
     uint8_t widths[BIT_TABLE_MAX_COLUMNS];
     unsigned starts[BIT_TABLE_MAX_COLUMNS];
@@ -100,7 +108,7 @@ bool bit_table_open(bit_table *table, byte_reader *reader, unsigned columns)
         table->row_bits += widths[column];
     }
     table->bits = read_bytes(reader, (rows * table->row_bits + 7) / 8);
-    return !reader->failed;
+    return !reader->failed && (table->row_bits != 0 || rows <= MOST_EMPTY_ROWS);
 }
 
 uint32_t bit_table_count_up_to(const bit_table *table, unsigned column, uint32_t value)

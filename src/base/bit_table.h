@@ -4,6 +4,8 @@
  *     byte          width of each column, 0 to 32 bits
  *     bits          the rows, one after another, lowest bit first, padded to a byte
  *
+ * Past 255 rows, each has at least one bit, so that a table's size bounds the time to read it.
+ *
  * The number of columns belongs to the format that uses the table. A cell is read in place with one
  * 8-byte load, so whatever holds a table keeps BIT_TABLE_SLACK readable bytes after it. */
 #ifndef ROOST_BASE_BIT_TABLE_H

@@ -2,7 +2,6 @@
 #include "base/options.h"
 #include "call/invocation.h"
 
-#include <roost/lookup.h>
 #include <roost/reclaim.h>
 
 /* A longer chain of stubs is taken to be a cycle. */
@@ -92,12 +91,12 @@ roost_status roost_entry_create(roost_domain *domain, const roost_entry_options 
 
 static roost_status find_current_code(const roost_invocation *call, uintptr_t *start)
 {
-    roost_reader reader;
+    lock *guard = &call->domain->store->lock;
     const roost_code *code = NULL;
-    roost_read_begin(call->runtime, &reader);
+    lock_acquire(guard);
     const roost_status status = store_find_method(call->domain, call->method, &code);
     *start = code ? roost_code_start(code) : 0;
-    roost_read_end(&reader);
+    lock_release(guard);
     return status;
 }
 

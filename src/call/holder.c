@@ -3,6 +3,7 @@
 
 #include "call/site.h"
 #include "call/stub.h"
+#include "code/mapped.h"
 
 static holder *holder_at(const chain_link *link)
 {
@@ -153,7 +154,7 @@ bool record_is_stale(const roost_code *record, const roost_domain *from)
             return true;
         }
     }
-    return record_is(record, MARK_RETIRED) ||
+    return record_is(record, MARK_RETIRED) || record_is_unprepared(record) ||
            (kind_is_own_stub(record_kind(record)) && stub_of(record)->is_dead);
 }
 

@@ -66,8 +66,8 @@ void holders_release(code_store *store, const roost_code *record, const roost_do
 /* Binds those that lead to the start of a record to `target` instead. */
 void holders_redirect(code_store *store, const roost_code *record, uintptr_t target);
 
-/* Whether it is retired code, a stub that has lost its target, or in a retired domain that `from`
- * lies outside. `from` may be NULL. */
+/* Whether it is retired or unprepared code, a stub that has lost its target, or in a retired domain
+ * that `from` lies outside. `from` may be NULL. */
 bool record_is_stale(const roost_code *record, const roost_domain *from);
 
 /* Finishes patching. Returns false if some site cannot be written. */
@@ -75,7 +75,8 @@ bool holders_settle(code_store *store);
 
 static inline roost_status fail_stale(uintptr_t address)
 {
-    return roost_fail(ROOST_ERROR_STALE, "the code at %#zx is retired, or leads to code that is",
+    return roost_fail(ROOST_ERROR_STALE,
+                      "the code at %#zx is retired or not yet prepared, or leads to such code",
                       (size_t)address);
 }
 

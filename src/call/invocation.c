@@ -57,9 +57,10 @@ roost_status invocation_ask(invocation *call, roost_resolver resolver, void *use
         }
         *target = 0;
         if (answer.serial == last.serial && answer.address == last.address) {
-            return roost_fail(ROOST_ERROR_STALE,
-                              "a resolver keeps answering with the retired code at %#zx",
-                              (size_t)answer.address);
+            return roost_fail(
+                ROOST_ERROR_STALE,
+                "a resolver keeps answering with the retired or unprepared code at %#zx",
+                (size_t)answer.address);
         }
     }
 }

@@ -79,7 +79,7 @@ const roost_code *roost_lookup_handle(const roost_reader *reader, roost_handle h
     return store_find_handle(store_read_by(reader), handle);
 }
 
-/* Passes over the images from the serial `tried` on. The lock is held. */
+/* Passes over the images from the serial `tried` on. */
 static const roost_code *best_in_domain(const roost_domain *domain, roost_method method,
                                         uint64_t tried)
 {
@@ -96,21 +96,14 @@ static const roost_code *best_in_domain(const roost_domain *domain, roost_method
 roost_status store_find_method(const roost_domain *domain, roost_method method,
                                const roost_code **code)
 {
-    code_store *store = domain->store;
     roost_status status = ROOST_OK;
-    for (uint64_t tried = UINT64_MAX; domain;) {
-        lock_acquire(&store->lock);
-        while (domain && !(*code = best_in_domain(domain, method, tried))) {
-            domain = domain->parent;
-            tried = UINT64_MAX;
-        }
-        lock_release(&store->lock);
-        if (*code) {
-            status = record_image(*code) ? store->hooks->prepare(*code) : ROOST_OK;
-            if (status == ROOST_OK) {
-                break;
-            }
+    for (; domain; domain = domain->parent) {
+        for (uint64_t tried = UINT64_MAX; (*code = best_in_domain(domain, method, tried));) {
             tried = record_serial(*code);
+            status = record_image(*code) ? domain->store->hooks->prepare(*code) : ROOST_OK;
+            if (status == ROOST_OK) {
+                return status;
+            }
         }
     }
     return status;
@@ -119,9 +112,12 @@ roost_status store_find_method(const roost_domain *domain, roost_method method,
 const roost_code *roost_lookup_method(const roost_reader *reader, const roost_domain *domain,
                                       roost_method method)
 {
+    code_store *store = store_read_by(reader);
     const roost_code *code = NULL;
-    if (domain && domain->store == store_read_by(reader)) {
+    if (domain && domain->store == store) {
+        lock_acquire(&store->lock);
         store_find_method(domain, method, &code);
+        lock_release(&store->lock);
     }
     return code;
 }

@@ -65,6 +65,13 @@ static inline mapped_unit *mapped_unit_of(const code_unit *unit)
     return CONTAINER_OF(unit, mapped_unit, unit);
 }
 
+/* The lock is held. */
+static inline bool record_is_unprepared(const roost_code *record)
+{
+    const mapped_unit *home = record_image(record) ? mapped_unit_of(record_unit(record)) : NULL;
+    return home && !home->is_prepared && !home->is_placed;
+}
+
 /* These give NULL if there is none, or it is damaged. */
 const roost_code *mapped_record(const mapped_image *image, uint32_t number);
 const roost_code *mapped_holding(const mapped_image *image, uintptr_t address);

@@ -16,11 +16,6 @@ static uint64_t hash_of(const char *name, const roost_module_id *id)
     return hash_bytes(hash_of_name(name), id->bytes, sizeof id->bytes);
 }
 
-bool module_name_is_known(const module_table *table, const char *name)
-{
-    return map_get(&table->names, hash_of_name(name)) != 0;
-}
-
 const module_record *module_find(const module_table *table, const char *name,
                                  const roost_module_id *id)
 {
@@ -32,29 +27,22 @@ const module_record *module_find(const module_table *table, const char *name,
     return module;
 }
 
-/* Finds the module that equals `fresh`, or else adds `fresh`. */
-static roost_status intern(module_table *table, const roost_allocator *allocator,
-                           module_record *fresh, uint64_t hash, const module_record **found)
+bool module_is_outdated(const module_table *table, const char *name, const roost_module_id *id)
 {
-    *found = module_find(table, fresh->name, &fresh->id);
-    if (*found) {
-        return ROOST_OK;
-    }
+    const module_record *module = module_find(table, name, id);
+    return !(module && module->is_clients) && map_get(&table->names, hash_of_name(name)) != 0;
+}
+
+static roost_status add(module_table *table, const roost_allocator *allocator, module_record *fresh)
+{
+    const uint64_t hash = hash_of(fresh->name, &fresh->id);
     module_record *first = (module_record *)map_get(&table->by_hash, hash);
     if (module_count(table) == ROOST_MAX_MODULES) {
         return roost_fail(ROOST_ERROR_LIMIT, "a runtime is limited to %u modules",
                           ROOST_MAX_MODULES);
     }
-    const uint64_t name = hash_of_name(fresh->name);
-    const bool has_new_name = map_get(&table->names, name) == 0;
     if (!buffer_reserve(&table->modules, allocator, sizeof(uintptr_t)) ||
-        (has_new_name && !map_add(&table->names, allocator, name, true))) {
-        return fail_memory();
-    }
-    if (!first && !map_add(&table->by_hash, allocator, hash, (uintptr_t)fresh)) {
-        if (has_new_name) {
-            map_remove(&table->names, name);
-        }
+        (!first && !map_add(&table->by_hash, allocator, hash, (uintptr_t)fresh))) {
         return fail_memory();
     }
     if (first) {
@@ -63,37 +51,56 @@ static roost_status intern(module_table *table, const roost_allocator *allocator
     }
     buffer_append(&table->modules, allocator, &fresh, sizeof(uintptr_t));
     fresh->number = (roost_module)module_count(table);
-    *found = fresh;
     return ROOST_OK;
+}
+
+/* Finds the module that equals `fresh`, or else adds `fresh`. */
+static roost_status intern(module_table *table, const roost_allocator *allocator,
+                           module_record *fresh, roost_module *number)
+{
+    const uint64_t name = hash_of_name(fresh->name);
+    const bool has_new_name = fresh->is_clients && map_get(&table->names, name) == 0;
+    if (has_new_name && !map_add(&table->names, allocator, name, true)) {
+        return fail_memory();
+    }
+    const module_record *found = module_find(table, fresh->name, &fresh->id);
+    const roost_status status = found ? ROOST_OK : add(table, allocator, fresh);
+    if (status == ROOST_OK) {
+        *number = found ? found->number : fresh->number;
+        BUFFER_ITEMS(module_record *, &table->modules)
+        [*number - 1]->is_clients |= fresh->is_clients;
+    } else if (has_new_name) {
+        map_remove(&table->names, name);
+    }
+    return status;
+}
+
+roost_status module_intern(code_store *store, const char *name, const roost_module_id *id,
+                           bool is_clients, roost_module *module)
+{
+    module_record *fresh = allocate(&store->allocator, footprint(name));
+    if (!fresh) {
+        return fail_memory();
+    }
+    *fresh = (module_record){.id = id ? *id : (roost_module_id){{0}}, .is_clients = is_clients};
+    memcpy(fresh->name, name, strlen(name) + 1);
+    roost_status status;
+    lock_acquire(&store->lock);
+    do {
+        status = intern(&store->modules, &store->lock.allocator, fresh, module);
+    } while (lock_retry(&store->lock, status));
+    lock_release(&store->lock);
+
+    if (fresh->number == 0) {
+        release(&store->allocator, fresh, footprint(name));
+    }
+    return status;
 }
 
 roost_status roost_module_intern(roost_runtime *runtime, const char *name,
                                  const roost_module_id *id, roost_module *module)
 {
-    code_store *store = store_of(runtime);
-    module_record *fresh = allocate(&store->allocator, footprint(name));
-    if (!fresh) {
-        return fail_memory();
-    }
-    *fresh = (module_record){.id = id ? *id : (roost_module_id){{0}}};
-    memcpy(fresh->name, name, strlen(name) + 1);
-    const uint64_t hash = hash_of(name, &fresh->id);
-
-    const module_record *found;
-    roost_status status;
-    lock_acquire(&store->lock);
-    do {
-        status = intern(&store->modules, &store->lock.allocator, fresh, hash, &found);
-    } while (lock_retry(&store->lock, status));
-    lock_release(&store->lock);
-
-    if (status == ROOST_OK) {
-        *module = found->number;
-    }
-    if (found != fresh) {
-        release(&store->allocator, fresh, footprint(name));
-    }
-    return status;
+    return module_intern(store_of(runtime), name, id, true, module);
 }
 
 static const module_record *module_numbered(roost_runtime *runtime, roost_module number)

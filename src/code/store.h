@@ -55,7 +55,8 @@ typedef struct store_hooks {
     void (*remove)(code_store *store, const roost_code *record);
     /* Returns false while some site may still lead to removed code. */
     bool (*settle)(code_store *store);
-    /* Makes a record of an image fit to be called. This one runs without the lock. */
+    /* Makes a record of an image fit to be called. This may drop the lock meanwhile; if it fails,
+     * the record may be gone. */
     roost_status (*prepare)(const roost_code *record);
 } store_hooks;
 
@@ -82,13 +83,14 @@ typedef struct module_record {
     struct module_record *next; /* with the same hash */
     roost_module number;
     roost_module_id id;
+    bool is_clients; /* it has interned it, and not just opened an image that names it */
     char name[];
 } module_record;
 
 typedef struct module_table {
     buffer modules; /* pointers, by number less one */
     map by_hash;    /* to the first of a chain */
-    map names;      /* the hashes of their names */
+    map names;      /* the hashes of the names of the client's */
 } module_table;
 
 /* A roost_runtime begins with this. */
@@ -160,10 +162,8 @@ struct publication {
 /* If this succeeds, the store owns the block and the unit. */
 roost_status store_publish(publication *published);
 
-/* As roost_lookup_method, inside a read section. If there is no code, the status says why an
- * image's could not be prepared. */
-roost_status store_find_method(const roost_domain *domain, roost_method method,
-                               const roost_code **code);
+roost_status module_intern(code_store *store, const char *name, const roost_module_id *id,
+                           bool is_clients, roost_module *module);
 
 roost_status store_verify(code_store *store);
 
@@ -179,6 +179,11 @@ static inline roost_status store_take_locked(code_store *store, const heap_reque
     store->unpublished += status == ROOST_OK ? heap_block_size(*block) : 0;
     return status;
 }
+
+/* As roost_lookup_method. This may drop the lock meanwhile. If there is no code, the status says
+ * why an image's could not be prepared. */
+roost_status store_find_method(const roost_domain *domain, roost_method method,
+                               const roost_code **code);
 
 void store_give_back_locked(code_store *store, heap_block block);
 
@@ -237,7 +242,8 @@ static inline const module_record *module_at(const module_table *table, roost_mo
 const module_record *module_find(const module_table *table, const char *name,
                                  const roost_module_id *id);
 
-bool module_name_is_known(const module_table *table, const char *name);
+/* Whether the client has interned this name, but only with other ids. */
+bool module_is_outdated(const module_table *table, const char *name, const roost_module_id *id);
 
 void modules_destroy(module_table *table, const roost_allocator *allocator);
 

@@ -9,6 +9,8 @@
 #include "meta/inliner_table.h"
 #include "meta/relocation_stream.h"
 
+#include <roost/assumption.h>
+
 typedef struct unit_draft {
     piece_draft piece;
     roost_builder *builder;
@@ -183,6 +185,24 @@ static void add_embedded(unit_draft *unit, const word_set *values, roost_import_
     }
 }
 
+static void refuse_changed(unit_draft *unit, roost_method method)
+{
+    unit->piece.status = roost_fail(ROOST_ERROR_STALE,
+                                    "the unit has a changed body of the method %#x of module %u, "
+                                    "which that module's id does not stand for",
+                                    method.token, method.module);
+}
+
+/* A unit that assumes a version of its own method has said which body it is. */
+static void check_own_method(unit_draft *unit, roost_method method)
+{
+    if (method.module != 0 &&
+        map_get(&unit->builder->annotations.assumed, method_to_word(method)) == 0 &&
+        roost_method_version(unit->builder->runtime, method) != 0) {
+        refuse_changed(unit, method);
+    }
+}
+
 static void add_assumption(unit_draft *unit, const builder_assumption *assumed)
 {
     if (assumed->assumption && unit->address != 0) {
@@ -192,10 +212,7 @@ static void add_assumption(unit_draft *unit, const builder_assumption *assumed)
         add_need(unit, draft_name_import(&unit->piece, ROOST_IMPORT_ASSUMPTION,
                                          (uintptr_t)assumed->assumption, 0));
     } else if (assumed->version != 0) {
-        unit->piece.status = roost_fail(ROOST_ERROR_STALE,
-                                        "the unit depends on a changed body of the method %#x of "
-                                        "module %u, which its module's id does not stand for",
-                                        assumed->method.token, assumed->method.module);
+        refuse_changed(unit, assumed->method);
     } else {
         const roost_method method = draft_method(&unit->piece, assumed->method);
         draft_append(&unit->piece, PART_ASSUMED, &method, sizeof method);
@@ -241,6 +258,7 @@ static void add_records(unit_draft *unit)
     for (size_t i = 0; i < count; i++) {
         const record_draft *draft = &drafts[(uint32_t)order[i]];
         const description *described = &draft->described;
+        check_own_method(unit, described->method);
         const roost_method method = draft_method(&unit->piece, described->method);
         const size_t function =
             words_below(order, count, (uint64_t)drafts[draft->function].offset << 32);

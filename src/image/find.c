@@ -3,7 +3,7 @@
 
 static roost_status give(const roost_code *record, uintptr_t found, uintptr_t *address)
 {
-    const roost_status status = record ? image_prepare(record) : ROOST_OK;
+    const roost_status status = record ? roost_code_prepare(record) : ROOST_OK;
     if (status == ROOST_OK) {
         *address = found;
     }

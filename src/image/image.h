@@ -8,8 +8,10 @@
 #ifndef ROOST_IMAGE_IMAGE_H
 #define ROOST_IMAGE_IMAGE_H
 
+#include "arch/arch.h"
 #include "code/mapped.h"
 #include "life/life.h"
+#include "os/barrier.h"
 
 typedef struct call_link call_link;
 
@@ -31,6 +33,7 @@ struct roost_image {
     attached_inliners inliners;
     call_link *links;
     preparation *preparations;
+    size_t users; /* those that are preparing a unit, and one until its readers have gone */
     bool is_closed;
     leftover removal;
 };
@@ -50,6 +53,15 @@ static inline roost_status fail_closed(void)
     return fail(ROOST_ERROR_GONE, "the image has been closed");
 }
 
+/* Another core may get to code by a branch alone, which does not order its loads of the code's
+ * data. */
+static inline void image_order_data(void)
+{
+    if (!ARCH_ORDERED_LOADS) {
+        barrier_synchronise_cores();
+    }
+}
+
 /* The store's hook. */
 roost_status image_prepare(const roost_code *record);
 
@@ -62,8 +74,9 @@ roost_status import_ask(roost_image *image, uint32_t number, roost_import *impor
 /* Makes sure that mapped_import_value has the answer, and that the import's cell leads there. */
 roost_status import_resolve(roost_image *image, uint32_t number);
 
-/* The caller of these holds the lock. The first of each pair is for closing, and the second for
- * when the readers have gone. */
+/* The caller of these holds the lock. The first is for a user that has done. Then one of each pair
+ * is for closing, and the other for when the last user has done. */
+void image_release(code_store *store, roost_image *image);
 void imports_unlink(code_store *store, roost_image *image);
 void imports_release(code_store *store, roost_image *image);
 void preparations_unlink(code_store *store, roost_image *image);

@@ -64,16 +64,23 @@ typedef struct import_use {
     bool is_early;
 } import_use;
 
+static int compare_targets(const import_use *a, const import_use *b)
+{
+    int order = compare_words(a->row.kind, b->row.kind);
+    order = order != 0 ? order : compare_words(a->row.module, b->row.module);
+    order = order != 0 ? order : strcmp((const char *)a->key.bytes, (const char *)b->key.bytes);
+    return order != 0 ? order : compare_words(a->row.number, b->row.number);
+}
+
+/* An entry may have got its signature after some units were added, so one that has it comes first.
+ */
 static int compare_uses(const void *left, const void *right)
 {
     const import_use *a = left;
     const import_use *b = right;
-    int order = compare_words(a->row.kind, b->row.kind);
-    order = order != 0 ? order : compare_words(a->row.module, b->row.module);
-    order =
-        order != 0 ? order : memcmp(a->key.bytes, b->key.bytes, size_min(a->key.size, b->key.size));
-    order = order != 0 ? order : compare_words(a->key.size, b->key.size);
-    return order != 0 ? order : compare_words(a->row.number, b->row.number);
+    int order = compare_targets(a, b);
+    order = order != 0 ? order : compare_words(b->key.size, a->key.size);
+    return order != 0 ? order : memcmp(a->key.bytes, b->key.bytes, a->key.size);
 }
 
 static void gather_uses(assembly *whole, buffer *uses)
@@ -104,7 +111,7 @@ static void gather_uses(assembly *whole, buffer *uses)
     }
 }
 
-/* Writes the import that some equal uses stand for, if it is this early. */
+/* Writes the import that the uses of one target stand for, if it is this early. */
 static void write_import(assembly *whole, const import_use *uses, size_t count, bool wants_early)
 {
     import_row row = uses->row;
@@ -136,7 +143,7 @@ void number_imports(assembly *whole)
     const size_t count = BUFFER_COUNT(import_use, &gathered);
     for (int is_early = 1; is_early >= 0; is_early--) {
         for (size_t first = 0, end = 0; first < count; first = end) {
-            while (end < count && compare_uses(&uses[first], &uses[end]) == 0) {
+            while (end < count && compare_targets(&uses[first], &uses[end]) == 0) {
                 end++;
             }
             write_import(whole, uses + first, end - first, is_early);

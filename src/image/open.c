@@ -34,12 +34,18 @@ static void destroy(roost_image *image, const roost_allocator *allocator)
     release(allocator, image, size);
 }
 
+void image_release(code_store *store, roost_image *image)
+{
+    if (--image->users == 0) {
+        imports_release(store, image);
+        preparations_release(store, image);
+        destroy(image, &store->lock.allocator);
+    }
+}
+
 static void reclaim(code_store *store, leftover *self)
 {
-    roost_image *image = CONTAINER_OF(self, roost_image, removal);
-    imports_release(store, image);
-    preparations_release(store, image);
-    destroy(image, &store->lock.allocator);
+    image_release(store, CONTAINER_OF(self, roost_image, removal));
 }
 
 static void dispose(code_store *store, belonging *self)
@@ -83,8 +89,7 @@ static bool is_current(const roost_image *image, const char *name, const roost_m
     }
     code_store *store = image_store(image);
     lock_acquire(&store->lock);
-    const bool is_outdated =
-        !module_find(&store->modules, name, id) && module_name_is_known(&store->modules, name);
+    const bool is_outdated = module_is_outdated(&store->modules, name, id);
     lock_release(&store->lock);
     return !is_outdated;
 }
@@ -121,9 +126,9 @@ static roost_status intern_modules(roost_image *image)
     for (uint32_t i = 0; i < module_rows(image) && status == ROOST_OK; i++) {
         const module_row *row = &VIEW_ROWS(module_row, &mapped->view, IMAGE_MODULES)[i];
         const char *name = image_string(&mapped->view, row->name);
-        status = name ? roost_module_intern(roost_domain_runtime(mapped->domain), name, &row->id,
-                                            &mapped->modules[i])
-                      : fail_damaged("modules");
+        status = name
+                     ? module_intern(image_store(image), name, &row->id, false, &mapped->modules[i])
+                     : fail_damaged("modules");
         if (status == ROOST_OK && map_get(&mapped->own_numbers, mapped->modules[i]) != 0) {
             status = fail_damaged("modules");
         }
@@ -269,6 +274,7 @@ static roost_status link_reserved_part(roost_image *image)
                                           : mapped_import_value(&image->mapped, row->import);
         memcpy(place, &word, sizeof word);
     }
+    image_order_data();
     lock_acquire(&image_store(image)->lock);
     image->mapped.is_usable = status == ROOST_OK;
     lock_release(&image_store(image)->lock);
@@ -292,6 +298,7 @@ static roost_image *create(roost_domain *domain, const image_view *view,
                                          image_string(view, header->fingerprint),
                                          domain,
                                          .unit_count = VIEW_COUNT(uint32_t, view, IMAGE_UNITS)};
+        image->users = 1;
         image->ownership.dispose = dispose;
         image->removal.reclaim = reclaim;
     }

@@ -24,7 +24,8 @@ typedef enum piece_part {
     PART_MODULES, /* the runtime's numbers, as words */
     PART_IMPORTS, /* of piece_import */
     PART_KEYS,    /* their names and signatures */
-    PART_BYTES,   /* a unit's code, an export's name, or an attachment */
+    /* The rest are hashed, so their rows have no padding. */
+    PART_BYTES, /* a unit's code, an export's name, or an attachment */
     PART_INITIAL,
     PART_POOL,
     PART_TABLES, /* those before the relocations */
@@ -37,8 +38,6 @@ typedef enum piece_part {
     PART_INLINED, /* of inliner_row */
     PART_COUNT
 } piece_part;
-
-/* These three have no padding, since they are hashed. */
 
 typedef struct piece_import {
     uint32_t kind;

@@ -11,8 +11,6 @@
 #include "code/unit.h"
 #include "image/image.h"
 
-#include <roost/lookup.h>
-
 static size_t embedded_count(const code_unit *unit)
 {
     return (size_t)unit->object_count + unit->metadata_count;
@@ -30,17 +28,6 @@ static roost_status check_state(const roost_code *record)
                      "the image's code for '%.400s' is retired, or assumes what no longer holds",
                      roost_code_name(record))
                : ROOST_OK;
-}
-
-static roost_status look_at(code_store *store, const roost_code *record, bool *is_ready)
-{
-    const mapped_unit *home = mapped_unit_of(record_unit(record));
-    lock_acquire(&store->lock);
-    const roost_status status = check_state(record);
-    *is_ready = home->is_prepared || home->is_placed ||
-                image_holding(record_image(record))->options.inspect;
-    lock_release(&store->lock);
-    return status;
 }
 
 static roost_status begin(roost_image *image, const roost_code *record)
@@ -110,13 +97,19 @@ static roost_status resolve_condition(roost_image *image, uint32_t number, buffe
                : fail_memory();
 }
 
-static roost_status resolve(roost_image *image, code_unit *unit, buffer *assumed)
+static roost_status resolve_conditions(roost_image *image, const code_unit *unit, buffer *assumed)
 {
     const mapped_unit *home = mapped_unit_of(unit);
     roost_status status = ROOST_OK;
     for (size_t i = 0; i < home->condition_count && status == ROOST_OK; i++) {
         status = resolve_condition(image, home->needs[embedded_count(unit) + i], assumed);
     }
+    return status;
+}
+
+static roost_status resolve_targets(roost_image *image, code_unit *unit)
+{
+    roost_status status = ROOST_OK;
     for (size_t i = 0; i < embedded_count(unit) && status == ROOST_OK; i++) {
         status = resolve_embedded(image, unit, i);
     }
@@ -161,6 +154,7 @@ static roost_status finish(code_store *store, const roost_code *record, const bu
                                BUFFER_COUNT(builder_assumption, assumed));
     status = status == ROOST_OK ? fill_data(unit) : status;
     if (status == ROOST_OK) {
+        image_order_data();
         home->is_prepared = true;
         unit->dependency_count = (uint32_t)BUFFER_COUNT(builder_assumption, assumed);
         unit->site_count = home->site_count;
@@ -182,11 +176,21 @@ static roost_status prepare(roost_image *image, const roost_code *record)
     roost_status status = image->options.prepare
                               ? image->options.prepare(image->options.user, record_method(record))
                               : ROOST_OK;
+    bool is_refuted = false;
+    if (status == ROOST_OK) {
+        status = resolve_conditions(image, unit, &assumed);
+        is_refuted = status == ROOST_ERROR_STALE;
+    }
     status = status == ROOST_OK ? begin(image, record) : status;
-    status = status == ROOST_OK ? resolve(image, unit, &assumed) : status;
+    status = status == ROOST_OK ? resolve_targets(image, unit) : status;
     lock_acquire(&store->lock);
-    status = status == ROOST_OK ? finish(store, record, &assumed) : status;
-    if (status == ROOST_ERROR_STALE && check_state(record) == ROOST_OK) {
+    if (status == ROOST_OK) {
+        status = finish(store, record, &assumed);
+        is_refuted = status == ROOST_ERROR_STALE;
+    }
+    /* If another thread has prepared it, that one's assumptions speak for it. */
+    if (is_refuted && !image->is_closed && !record_is(record, MARK_RETIRED) &&
+        !mapped_unit_of(unit)->is_prepared) {
         unit_invalidate(store, record);
     }
     life_unlock(store);
@@ -197,9 +201,27 @@ static roost_status prepare(roost_image *image, const roost_code *record)
 roost_status image_prepare(const roost_code *record)
 {
     roost_image *image = image_holding(record_image(record));
-    bool is_ready;
-    const roost_status status = look_at(image_store(image), record, &is_ready);
-    return status != ROOST_OK || is_ready ? status : prepare(image, record);
+    code_store *store = image_store(image);
+    roost_status status = check_state(record);
+    if (status != ROOST_OK || !record_is_unprepared(record) || image->options.inspect) {
+        return status;
+    }
+    image->users++;
+    lock_release(&store->lock);
+    status = prepare(image, record);
+    lock_acquire(&store->lock);
+    status = status == ROOST_OK ? check_state(record) : status;
+    image_release(store, image);
+    return status;
+}
+
+roost_status roost_code_prepare(const roost_code *code)
+{
+    lock *guard = &slab_of(code)->domain->store->lock;
+    lock_acquire(guard);
+    const roost_status status = record_image(code) ? image_prepare(code) : ROOST_OK;
+    lock_release(guard);
+    return status;
 }
 
 void preparations_unlink(code_store *store, roost_image *image)

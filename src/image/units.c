@@ -18,7 +18,11 @@ static void rank_unit(const assembly *whole, member *unit)
     uint64_t digest =
         checksum((byte_span){(const uint8_t *)&source->facts.row, sizeof source->facts.row},
                  (uint64_t)source->facts.code_alignment << 32 | source->facts.data_alignment);
-    for (piece_part part = PART_MODULES + 1; part < PART_COUNT; part++) {
+    digest = checksum(
+        (byte_span){(const uint8_t *)unit->imports,
+                    PART_COUNT_OF(piece_import, source, PART_IMPORTS) * sizeof *unit->imports},
+        digest);
+    for (piece_part part = PART_BYTES; part < PART_COUNT; part++) {
         digest = checksum(source->parts[part], digest);
     }
     for (roost_module module = 1; module <= source->facts.row.module_count; module++) {

@@ -101,7 +101,9 @@ void roost_closure_retire(roost_closure *closure)
 static roost_status replace(code_store *store, const roost_code *old, const roost_code *better)
 {
     if (record_is(old, MARK_RETIRED) || record_is_stale(better, slab_of(old)->domain)) {
-        return fail(ROOST_ERROR_STALE, "retired code can neither replace nor be replaced");
+        return fail(
+            ROOST_ERROR_STALE,
+            "retired code can neither replace nor be replaced, and unprepared code cannot replace");
     }
     if (kind_is_own_stub(record_kind(old)) || unit_record(old, 0) == unit_record(better, 0)) {
         return fail(ROOST_ERROR_ARGUMENT,

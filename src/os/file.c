@@ -10,12 +10,12 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define ANYONE_MAY_WRITE 0666
+#define MOST_LINKS 40
 
 static roost_status map_whole(mapped_file *file)
 {
@@ -94,15 +94,19 @@ static roost_status write_all(int descriptor, byte_span rest, bool is_regular)
     return close(descriptor) == 0 || !is_well ? status : fail_system("write it");
 }
 
+static size_t directory_size(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash + 1 - path) : 0;
+}
+
 /* Gives a descriptor, or -1. */
 static int create_beside(const char *path, char *name)
 {
     static _Atomic unsigned count;
-    const char *slash = strrchr(path, '/');
     int descriptor;
     do {
-        if (snprintf(name, PATH_MAX, "%.*s.roost-%d-%u", slash ? (int)(slash + 1 - path) : 0, path,
-                     getpid(),
+        if (snprintf(name, PATH_MAX, "%.*s.roost-%d-%u", (int)directory_size(path), path, getpid(),
                      atomic_fetch_add_explicit(&count, 1, memory_order_relaxed)) >= PATH_MAX) {
             errno = ENAMETOOLONG;
             return -1;
@@ -110,6 +114,29 @@ static int create_beside(const char *path, char *name)
         descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, ANYONE_MAY_WRITE);
     } while (descriptor < 0 && errno == EEXIST);
     return descriptor;
+}
+
+/* Gives where symbolic links lead, even if nothing is there yet. Returns false with errno set. */
+static bool follow_links(const char *path, char *target)
+{
+    char link[PATH_MAX];
+    size_t kept = 0;
+    for (unsigned count = 0; count < MOST_LINKS; count++) {
+        if (kept + strlen(path) >= PATH_MAX) {
+            errno = ENAMETOOLONG;
+            return false;
+        }
+        memcpy(target + kept, path, strlen(path) + 1);
+        const ssize_t size = readlink(target, link, sizeof link - 1);
+        if (size < 0) {
+            return true;
+        }
+        link[size] = '\0';
+        path = link;
+        kept = link[0] != '/' ? directory_size(target) : 0;
+    }
+    errno = ELOOP;
+    return false;
 }
 
 roost_status file_replace(const char *path, byte_span bytes)
@@ -123,8 +150,7 @@ roost_status file_replace(const char *path, byte_span bytes)
     /* A symbolic link stays one. */
     char target[PATH_MAX];
     char fresh[PATH_MAX];
-    path = exists ? realpath(path, target) : path;
-    const int descriptor = path ? create_beside(path, fresh) : -1;
+    const int descriptor = follow_links(path, target) ? create_beside(target, fresh) : -1;
     if (descriptor < 0) {
         return fail_system("create a file in its directory");
     }
@@ -132,7 +158,7 @@ roost_status file_replace(const char *path, byte_span bytes)
         (void)fchmod(descriptor, old.st_mode & ACCESSPERMS); /* some file systems have no modes */
     }
     roost_status status = write_all(descriptor, bytes, true);
-    if (status == ROOST_OK && rename(fresh, path) != 0) {
+    if (status == ROOST_OK && rename(fresh, target) != 0) {
         status = fail_system("replace it");
     }
     if (status != ROOST_OK) {

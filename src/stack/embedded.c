@@ -58,7 +58,7 @@ roost_status roost_update_builder(roost_builder *builder, const roost_collector 
     roost_collector given;
     roost_status status = collector_read(&given, collector);
     bool changed = false;
-    if (status == ROOST_OK && builder->serial == 0) {
+    if (status == ROOST_OK && (builder->serial == 0 || builder->is_portable)) {
         status = update_words(&given, BUFFER_ITEMS(uintptr_t, &builder->objects.words),
                               word_set_count(&builder->objects), "a builder", &changed);
     }
