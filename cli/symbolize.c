@@ -2,6 +2,7 @@
  *
  * A line that cannot be answered is reported and gets a chain of question marks, so that the other
  * answers keep their places. Each answer is flushed, for a caller that waits for it. */
+#include "arch/arch.h"
 #include "commands.h"
 #include "demangle.h"
 #include "inspection.h"
@@ -128,8 +129,7 @@ static void print_chain(const symbolizer *state, const roost_elf_function *funct
     const uintptr_t pc = function->address + offset;
     const roost_code *code = roost_lookup(&state->reader, pc);
     if (code == NULL) {
-        report_error("%s: '%s' has no code that this machine can read", state->file,
-                     function->name);
+        report_error("%s: the record of '%s' is damaged", state->file, function->name);
     }
     roost_source_frame frame;
     roost_code_source_frame(code, pc, &frame);
@@ -172,7 +172,12 @@ static void answer_all(symbolizer *state)
 
 static roost_status symbolize_in(void *user, const char *image, roost_elf_linker *linker)
 {
-    (void)image;
+    const char *architecture =
+        image != NULL ? roost_image_describe(roost_elf_image(linker))->architecture : arch_name;
+    if (strcmp(architecture, arch_name) != 0) {
+        return roost_fail(ROOST_ERROR_ARCHITECTURE, "its code can be read only on %s",
+                          architecture);
+    }
     symbolizer *state = user;
     roost_elf_functions(linker, add_function, state);
     if (state->count != 0) {

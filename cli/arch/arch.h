@@ -4,6 +4,9 @@
 
 #include <capstone/capstone.h>
 
+/* As roost_image_info spells it. */
+extern const char arch_name[];
+
 /* Opens Capstone for this architecture's instructions. */
 cs_err arch_open_capstone(csh *capstone);
 
