@@ -74,7 +74,7 @@ static void the_process_is_as_it_would_be(void **state)
 {
     (void)state;
     expect_compiled(IMAGE, WORDS("process-pic.o"));
-    expect_output(RUN(ROOST, "run", "./" IMAGE, "--", "name"), "./" IMAGE " " IMAGE "\n");
+    expect_output(RUN(ROOST, "run", IMAGE, "--", "name"), IMAGE " " IMAGE "\n");
     expect_output(RUN(ROOST, "run", IMAGE, "--", "-a", "x"), "from 1: a, up to 2\n");
     expect_output(RUN(ROOST, "run", IMAGE, "--", "fork"), "child, after its handler\nparent\n");
     assert_int_equal(RUN(ROOST, "run", IMAGE, "--", "exit", "37").status, 37);

@@ -18,7 +18,7 @@
 
 /* An old image, alone in a directory. */
 #define DIRECTORY "replaced"
-#define OLD_IMAGE DIRECTORY "/old.roost"
+#define OLD_IMAGE "replaced/old.roost"
 #define NEW_OBJECT "exit_order.o"
 
 static void expect_contents(const char *path, file_contents expected)
