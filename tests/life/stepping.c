@@ -13,7 +13,7 @@ static struct {
     size_t steps[ROOST_CODE_DEOPTIMISER + 1]; /* by the kind of code */
     size_t complete;
     size_t incomplete;
-    uintptr_t checked[16 * KIB];
+    step_history checked;
 } watch;
 
 static bool is_link(const roost_code *code, size_t number)
@@ -64,15 +64,6 @@ static void check_walk(const roost_reader *reader, void *context)
     ++*(is_complete ? &watch.complete : &watch.incomplete);
 }
 
-/* Under an emulator, a native instruction is checked only once at each depth. */
-static bool is_repeat(uintptr_t pc)
-{
-    uintptr_t *last = &watch.checked[pc / machine.instruction_unit % LENGTH_OF(watch.checked)];
-    const uintptr_t before = *last;
-    *last = pc * MOST_LINKS + watch.live;
-    return is_emulated() && *last == before;
-}
-
 static void observe(void *context)
 {
     const uintptr_t pc = context_pc(context);
@@ -83,7 +74,7 @@ static void observe(void *context)
     if (code) {
         watch.steps[roost_code_kind_of(code)]++;
     }
-    if (code || !is_repeat(pc)) {
+    if (code || !is_repeat(&watch.checked, pc, watch.live)) {
         check_walk(&reader, context);
     }
     roost_read_end(&reader);

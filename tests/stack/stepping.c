@@ -19,7 +19,7 @@ static struct {
     size_t steps[ROOST_CODE_ENTRY + 1]; /* by the kind of code */
     size_t native_steps;
     roost_extent undescribed;
-    uintptr_t checked[16 * KIB]; /* native PCs, by their low bits */
+    step_history checked; /* native PCs, by their low bits */
 } watch;
 
 static bool is_in_link(const roost_code *code, size_t number)
@@ -81,16 +81,6 @@ static void check_walk(const roost_reader *reader, const roost_code *code, void 
     ensure(roost_cursor_state(&cursor) == ROOST_WALK_COMPLETE);
 }
 
-/* An emulator translates the walker anew after each step in the library, so there a native
- * instruction is checked only once at each depth. */
-static bool is_repeat(uintptr_t pc)
-{
-    uintptr_t *last = &watch.checked[pc / machine.instruction_unit % LENGTH_OF(watch.checked)];
-    const uintptr_t before = *last;
-    *last = pc * MOST_LINKS + watch.live;
-    return is_emulated() && *last == before;
-}
-
 static void observe(void *context)
 {
     const uintptr_t pc = context_pc(context);
@@ -98,7 +88,8 @@ static void observe(void *context)
     roost_read_begin(program.test->runtime, &reader);
     const roost_code *code = roost_lookup(&reader, pc);
     follow_calls(code, pc, context_sp(context));
-    if (pc - watch.undescribed.start >= watch.undescribed.size && (code || !is_repeat(pc))) {
+    if (pc - watch.undescribed.start >= watch.undescribed.size &&
+        (code || !is_repeat(&watch.checked, pc, watch.live))) {
         check_walk(&reader, code, context);
     }
     ++*(code ? &watch.steps[roost_code_kind_of(code)] : &watch.native_steps);
