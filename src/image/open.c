@@ -60,8 +60,6 @@ static void dispose(code_store *store, belonging *self)
     for (const roost_code *record = NULL; (record = mapped_next_made(&image->mapped, record));) {
         holders_release(store, record, NULL);
         record_clear_untold(record);
-        counters_lower(&store->counters, COUNTER_RETIRED,
-                       record_is(record, MARK_RETIRED) && record == unit_record(record, 0));
     }
     if (image->mapped.text.size != 0) {
         range_index_remove(&store->images, &image->mapped.text);

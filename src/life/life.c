@@ -44,7 +44,9 @@ roost_status life_admit(code_store *store, const publication *published)
 {
     const roost_builder *builder = published->builder;
     const size_t limit =
-        counters_get(&store->counters, COUNTER_RETIRED) != 0 ? reference_limit(builder) : 0;
+        counters_get(&store->counters, COUNTER_RETIRED) != 0 || life_of(store)->has_retired_in_image
+            ? reference_limit(builder)
+            : 0;
     for (size_t i = 0; i < limit; i++) {
         const roost_code *target =
             referent(store, &BUFFER_ITEMS(builder_relocation, &builder->relocations)[i]);

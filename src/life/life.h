@@ -15,6 +15,7 @@ typedef struct life_state {
     chain_table methods;       /* the assumptions that are methods' bodies */
     roost_assumption *changed; /* the last of those to leave version zero */
     uint64_t blanket;          /* is added to every method's version */
+    bool has_retired_in_image;
     list_link pins;
     void (*deoptimise)(const roost_deoptimisation *frame, void *user);
 } life_state;

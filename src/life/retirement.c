@@ -31,7 +31,9 @@ bool unit_retire(code_store *store, const roost_code *record)
     if (kind_is_own_stub(record_kind(record))) {
         stub_uncache(store, stub_of(record));
     }
-    counters_raise(&store->counters, COUNTER_RETIRED, 1);
+    /* The counter tells a client when to reclaim, which does nothing for an image's units. */
+    counters_raise(&store->counters, COUNTER_RETIRED, !record_image(record));
+    life_of(store)->has_retired_in_image |= record_image(record) != NULL;
     return true;
 }
 

@@ -5,6 +5,9 @@
 #include <stddef.h>
 #include <sys/platform/x86.h>
 
+#define WORD_BITS 32
+#define LEAF_BITS 128
+
 const processor_feature arch_features[] = {{"adx", x86_cpu_ADX},
                                            {"aes", x86_cpu_AES},
                                            {"avx", x86_cpu_AVX},
@@ -59,5 +62,8 @@ const feature_group arch_feature_groups[] = {
 
 bool arch_has_feature(const processor_feature *feature)
 {
-    return x86_cpu_active(feature->code);
+    /* x86_cpu_active does the same, but shifts a signed one by up to 31. */
+    const struct cpuid_feature *leaf = __x86_get_cpuid_feature_leaf(feature->code / LEAF_BITS);
+    return leaf->active_array[feature->code % LEAF_BITS / WORD_BITS] >> feature->code % WORD_BITS &
+           1;
 }
