@@ -189,8 +189,8 @@ static void say_relocations(const accountant *self)
         const roost_target_kind kind = next.target.kind;
         say(self, "relocation %d %d %" PRId64, (int)next.field, (int)kind, next.target.addend);
         say_address(self, next.place);
-        if (kind == ROOST_TARGET_INTERNAL || kind == ROOST_TARGET_OBJECT ||
-            kind == ROOST_TARGET_METADATA) {
+        if (kind == ROOST_TARGET_INTERNAL ||
+            (next.field == ROOST_FIELD_ABSOLUTE64 && kind != ROOST_TARGET_SITE)) {
             say_address(self, next.target.value);
         }
         say(self, "\n");

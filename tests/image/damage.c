@@ -7,18 +7,25 @@
 #include "support/locks.h"
 #include "support/process.h"
 
+#include <errno.h>
 #include <sys/mman.h>
+#include <xxhash.h>
 
 #define PLACES 8
 
 static roost_extent wilderness;
 static bool is_isolating;
 static size_t next_place;
+static size_t mappings_until_refusal; /* zero for none */
 
 DECLARE_WRAPPED(mmap);
 
 void *wrapped_mmap(void *address, size_t size, int protection, int flags, int file, off_t offset)
 {
+    if (mappings_until_refusal != 0 && --mappings_until_refusal == 0) {
+        errno = ENOMEM;
+        return MAP_FAILED;
+    }
     if (is_isolating && !address) {
         next_place = next_place % (PLACES - 1) + 1;
         address = (void *)(wilderness.start + next_place * (wilderness.size / PLACES));
@@ -157,8 +164,18 @@ static bool accept_module(void *user, const char *name, const roost_module_id *i
     return strlen(name) + id->bytes[15] != SIZE_MAX;
 }
 
-/* Returns whether it opened. */
-static bool try_damaged(saved_image damaged, bool inspects, FILE *sink)
+/* Writes the checksum as docs/image-format.md defines it. */
+static void seal(saved_image saved)
+{
+    const uint64_t sum = XXH64(saved.bytes + 32, saved.size - 32, XXH64(saved.bytes, 24, 0));
+    memcpy(saved.bytes + 24, &sum, sizeof sum);
+}
+
+static size_t faults_verified;
+
+/* Returns whether it opened. With a checksum that is right again, verifying goes on to the tables.
+ */
+static bool try_damaged(saved_image damaged, bool inspects, bool seals, FILE *sink)
 {
     roost_image_options options = {
         .fingerprint = SPECIMEN_FINGERPRINT, .is_current = accept_module, .inspect = inspects};
@@ -167,10 +184,15 @@ static bool try_damaged(saved_image damaged, bool inspects, FILE *sink)
     const roost_status status = open_isolated(damaged, options, &image);
     assert_true(status == ROOST_ERROR_FORMAT || status == ROOST_ERROR_VERSION);
     options.checksum = false;
+    if (seals) {
+        seal(damaged);
+    }
     if (open_isolated(damaged, options, &image) != ROOST_OK) {
         return false;
     }
-    assert_status(roost_image_verify(image), ROOST_ERROR_FORMAT);
+    const roost_status verdict = roost_image_verify(image);
+    assert_true(seals || verdict == ROOST_ERROR_FORMAT);
+    faults_verified += seals && verdict == ROOST_ERROR_FORMAT;
     read_everything(image, sink);
     roost_image_close(image);
     return true;
@@ -213,6 +235,7 @@ static void change_bytes(fixture *test, size_t changes, size_t rounds)
     FILE *sink = fopen("/dev/null", "w");
     assert_non_null(sink);
     size_t opened = 0;
+    faults_verified = 0;
     for (size_t round = 0; round < rounds; round++) {
         /* Invalidated methods stay so, which would keep units from being prepared. */
         restart_host();
@@ -222,10 +245,11 @@ static void change_bytes(fixture *test, size_t changes, size_t rounds)
             const size_t offset = choose_offset(&test->random, saved);
             damaged.bytes[offset] = choose_byte(&test->random, saved.bytes[offset]);
         }
-        opened += try_damaged(damaged, round % 3 == 0, sink);
+        opened += try_damaged(damaged, round % 3 == 0, round % 2 == 0, sink);
     }
     fclose(sink);
     assert_true(opened > rounds / 16);
+    assert_true(faults_verified != 0 || rounds < 100);
 }
 
 IMAGE_TEST(changed_byte_fails_the_checksum_and_leads_no_reader_astray)
@@ -236,4 +260,71 @@ IMAGE_TEST(changed_byte_fails_the_checksum_and_leads_no_reader_astray)
 IMAGE_TEST(several_changed_bytes_lead_no_reader_astray)
 {
     change_bytes(test, 6, count_rounds() / 2);
+}
+
+IMAGE_TEST(checksum_is_the_one_that_the_format_specifies)
+{
+    furnish_specimen(0);
+    const saved_image saved = save_specimen();
+    const saved_image sealed = copy_image(saved.bytes, saved.size);
+    memset(sealed.bytes + 24, 0, 8);
+    seal(sealed);
+    assert_same_image(sealed, saved);
+}
+
+IMAGE_TEST(table_that_claims_endless_empty_rows_reads_as_an_empty_one)
+{
+    /* The count of rows, the widths of the columns, and the rows: one with a line of 32 bits. */
+    static const uint8_t honest[] = {1, 0, 0, 0, 0, 32, 0, 0, 0xff, 0xff, 0xff, 0xff};
+    static const uint8_t endless[sizeof honest] = {0xff, 0xff, 0xff, 0xff, 0x0f};
+    roost_builder *builder = draft_constant("f", NO_METHOD, 1);
+    const roost_inlining copy = roost_builder_inline(
+        builder, 0, ROOST_OPTIONS(roost_inline_info, .call = {.line = UINT32_MAX}));
+    roost_builder_origin(builder, (roost_position){ROOST_SECTION_INSTRUCTIONS, 0},
+                         (roost_origin){.line = 1, .inlining = copy});
+    add_unit();
+    const saved_image saved = finish_image();
+    uint8_t *table = memmem(saved.bytes, saved.size, honest, sizeof honest);
+    assert_non_null(table);
+    memcpy(table, endless, sizeof endless);
+    seal(saved);
+
+    roost_image *image;
+    assert_ok(open_isolated(saved, NO_OPTIONS, &image));
+    const roost_code *code = roost_image_unit(image, 0);
+    roost_source_frame frame;
+    roost_code_source_frame(code, roost_code_start(code), &frame);
+    assert_false(roost_source_frame_outer(&frame));
+    assert_status(roost_image_verify(image), ROOST_ERROR_FORMAT);
+}
+
+IMAGE_TEST(mapping_that_the_system_refuses_fails_the_open_and_leaves_nothing)
+{
+    furnish_specimen(0);
+    const saved_image saved = save_specimen();
+    const char *path = scratch_path("specimen.roost");
+    write_file(path, saved);
+    const size_t records = count_records(test->runtime);
+    const size_t descriptors = count_descriptors();
+    for (int from_file = 0; from_file < 2; from_file++) {
+        roost_image *image = NULL;
+        for (size_t refused = 1;; refused++) {
+            const size_t executable = survey_mappings().executable_bytes;
+            mappings_until_refusal = refused;
+            const roost_status status =
+                from_file ? try_open_file(test->root, path, SPECIMEN_OPTIONS, &image)
+                          : try_open(test->root, saved, SPECIMEN_OPTIONS, &image);
+            mappings_until_refusal = 0;
+            if (status == ROOST_OK) {
+                assert_int_not_equal(refused, 1);
+                break;
+            }
+            assert_true(status == ROOST_ERROR_MEMORY || status == ROOST_ERROR_SYSTEM);
+            roost_runtime_trim(test->runtime);
+            assert_int_equal(count_descriptors(), descriptors);
+            assert_int_equal(survey_mappings().executable_bytes, executable);
+            assert_true(from_file || count_records(test->runtime) == records);
+        }
+        assert_specimen_works(image);
+    }
 }

@@ -159,7 +159,8 @@ static open_cost cost_of_opening(fixture *test, uint32_t methods)
 IMAGE_TEST(opening_does_nothing_for_each_method)
 {
     const open_cost few = cost_of_opening(test, 10);
-    const open_cost many = cost_of_opening(test, (uint32_t)repetitions(5000));
+    const open_cost many =
+        cost_of_opening(test, (uint32_t)repetitions(is_emulated() ? 2000 : 5000));
     assert_int_equal(many.questions, 0);
     /* The index needs another node where a mapping happens to cross one of its boundaries. */
     assert_in_range(many.allocations, 0, few.allocations + 2);

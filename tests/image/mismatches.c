@@ -1,4 +1,4 @@
-/* Images that do not suit, each with its own status; and the client's say in what is used. */
+/* Images that do not suit, each with its own status, and inspecting those. */
 #include "image/account.h"
 #include "image/processor.h"
 #include "image/specimen.h"
@@ -134,7 +134,7 @@ IMAGE_TEST(client_is_asked_about_each_module_that_the_image_relies_on_and_no_oth
     assert_status(roost_image_require(host.writer, 999), ROOST_ERROR_ARGUMENT);
 }
 
-IMAGE_TEST(by_default_a_module_is_current_unless_the_runtime_has_only_others_of_its_name)
+IMAGE_TEST(by_default_a_module_is_current_unless_the_client_has_only_others_of_its_name)
 {
     const saved_image saved = save_one();
     restart_host();
@@ -187,39 +187,39 @@ IMAGE_TEST(inspecting_compares_and_resolves_nothing_and_the_dump_lists_everythin
     assert_int_equal(current_code(test->root, method_in("specimen", 0)), 0);
 }
 
-static roost_status verdict;
-static roost_method prepared;
-static size_t preparations;
-
-static roost_status prepare(void *user, roost_method method)
+static saved_image save_edition(uint8_t edition)
 {
-    ensure(user == &host && locks_held() == 0 && host.questions == 0);
-    prepared = method;
-    preparations++;
-    return verdict == ROOST_OK ? ROOST_OK : roost_fail(verdict, "not now");
+    roost_method method = {.token = 1};
+    restart_host();
+    assert_ok(roost_module_intern(host.test->runtime, "m", &(const roost_module_id){{edition}},
+                                  &method.module));
+    bind_name("symbol", 8);
+    uintptr_t code;
+    uintptr_t data;
+    assert_ok(roost_image_reserve(
+        host.writer, ROOST_OPTIONS(roost_reservation_options, .data_size = 8), &code, &data));
+    assert_ok(roost_image_pointer(host.writer, data, roost_to_address(8)));
+    draft_constant("one", method, edition);
+    add_unit();
+    return finish_image();
 }
 
-IMAGE_TEST(client_hears_of_a_unit_before_it_is_prepared_and_can_refuse_it)
+IMAGE_TEST(inspected_or_failed_open_has_no_say_in_which_module_is_current)
 {
-    furnish_specimen(0);
-    roost_image_options options = SPECIMEN_OPTIONS;
-    options.prepare = prepare;
+    const saved_image old = save_edition(1);
+    const saved_image fresh = save_edition(2);
+    const roost_image_options inspecting = {.inspect = true};
     roost_image *image;
-    assert_ok(try_open(test->root, save_specimen(), options, &image));
-    host.questions = preparations = 0;
-    uintptr_t address;
-    verdict = ROOST_ERROR_CLIENT;
-    assert_status(roost_image_find_name(image, "embedder", &address), ROOST_ERROR_CLIENT);
-    assert_int_equal(prepared.module, method_in("specimen", 1).module);
-    assert_int_equal(prepared.token, 1);
-    assert_int_equal(current_code(test->root, method_in("specimen", 0)), 0);
-    assert_int_equal(prepared.token, 0);
+    assert_ok(try_open(test->root, old, inspecting, &image));
+    assert_open_fails(old, NO_OPTIONS, ROOST_ERROR_MODULE, "m");
 
-    verdict = ROOST_ERROR_STALE;
-    assert_status(roost_image_find_name(image, "guarded", &address), ROOST_ERROR_STALE);
-    verdict = ROOST_OK;
-    assert_status(roost_image_find_name(image, "guarded", &address), ROOST_ERROR_STALE);
-    find_name(image, "embedder");
-    find_name(image, "caller");
-    assert_int_equal(preparations, 4);
+    restart_host();
+    assert_ok(try_open(test->root, old, inspecting, &image));
+    open_image(test->root, fresh);
+
+    restart_host();
+    binding_named("symbol")->status = ROOST_ERROR_CLIENT;
+    assert_open_fails(old, NO_OPTIONS, ROOST_ERROR_CLIENT, "declines");
+    binding_named("symbol")->status = ROOST_OK;
+    open_image(test->root, fresh);
 }

@@ -213,3 +213,23 @@ IMAGE_TEST(each_open_has_data_of_its_own)
     assert_ok(roost_image_verify(first));
     assert_same_image(read_file(path), finish_image());
 }
+
+IMAGE_TEST(long_table_of_rows_that_are_all_zero_is_kept)
+{
+    for (roost_inlining copies = 254; copies <= 258; copies++) {
+        roost_builder *builder = draft_constant("f", NO_METHOD, 1);
+        for (roost_inlining i = 0; i < copies; i++) {
+            roost_builder_inline(
+                builder, 0, &(const roost_inline_info){.struct_size = sizeof(roost_inline_info)});
+        }
+        roost_builder_origin(builder, (roost_position){ROOST_SECTION_INSTRUCTIONS, 0},
+                             (roost_origin){.line = 1, .inlining = copies});
+        add_unit();
+        const uintptr_t function = find_name(open_image(test->root, finish_image()), "f");
+        roost_source_frame frame;
+        roost_code_source_frame(record_at(test, function), function, &frame);
+        assert_int_equal(frame.origin.inlining, copies);
+        assert_true(roost_source_frame_outer(&frame));
+        assert_string_equal(frame.name, "f");
+    }
+}

@@ -178,7 +178,7 @@ static void emit_sender(roost_builder *builder)
     emit_epilogue(&self);
 }
 
-/* Adds the first word of the data to what the second points at. */
+/* Adds the first word of the data to what the second points at. Its clause's type is that word. */
 static void emit_placed(roost_builder *builder)
 {
     const procedure self = begin(PLACED);
@@ -186,6 +186,10 @@ static void emit_placed(roost_builder *builder)
     emit_sum(builder, convention.arguments[1], convention.results[0], 0);
     emit_load_word(builder, roost_to_address(data));
     emit_call(builder, roost_to_runtime((uintptr_t)add_word_at));
+    const roost_position here = roost_builder_here(builder);
+    const roost_range range = {{here.section, 0}, here.offset};
+    roost_builder_clause(builder, ROOST_OPTIONS(roost_clause, .ranges = &range, .range_count = 1,
+                                                .handler = here, .type = data));
     emit_epilogue(&self);
 }
 
@@ -286,6 +290,11 @@ static void assert_tables_are_read(roost_image *image)
     assert_int_equal(frame.method.module, specimen_inlinee().module);
     assert_true(roost_source_frame_outer(&frame));
     assert_int_equal(frame.origin.line, 12);
+
+    const uintptr_t placed = find_name(image, "placed");
+    roost_handler handler;
+    assert_true(roost_code_handler(record_at(host.test, placed), placed, 0, &handler));
+    assert_int_equal(handler.type, find_export(image, "table"));
     stop_reading(host.test);
 
     roost_method inliner;

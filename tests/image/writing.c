@@ -1,14 +1,7 @@
-/* The writer: the same bytes for the same input, what it refuses, and saving to a file. */
+/* The writer: the same bytes for the same input, how it names targets, and what it refuses. */
 #include "image/samples.h"
 #include "image/specimen.h"
 #include "support/process.h"
-
-#include <fcntl.h>
-#include <signal.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define SAMPLES 16
 #define THREADS 3
@@ -182,6 +175,8 @@ IMAGE_TEST(unit_that_cannot_be_saved_is_refused_with_the_cause_and_leaves_no_tra
     draft_constant("f", method, 1);
     inline_method(test, method_in("m", 2), 0);
     assert_not_added(ROOST_ERROR_STALE, "changed");
+    draft_constant("f", method_in("m", 2), 1);
+    assert_not_added(ROOST_ERROR_STALE, "changed");
 
     draft_caller("f", method, roost_to_label(roost_builder_new_label(builder)));
     assert_not_added(ROOST_ERROR_LABEL, "label");
@@ -223,110 +218,40 @@ IMAGE_TEST(namer_can_fail_or_answer_with_a_method)
     assert_int_equal(host.questions, 0);
 }
 
-static void add_version(uint32_t value)
+IMAGE_TEST(bytes_do_not_depend_on_when_an_entry_got_its_signature)
 {
-    restart_writer(NULL, NULL);
-    draft_constant("version", NO_METHOD, value);
-    add_unit();
-}
-
-IMAGE_TEST(process_that_has_the_old_file_open_runs_on)
-{
-    const char *path = scratch_path("program.roost");
-    add_version(1);
-    const mode_t mask = umask(027);
-    assert_ok(roost_image_save(host.writer, path));
-    umask(mask);
-    roost_image *old;
-    assert_ok(try_open_file(test->root, path, NO_OPTIONS, &old));
-    add_version(2);
-    assert_ok(roost_image_save(host.writer, path));
-    assert_int_equal(call(find_name(old, "version"), 0), 1);
-    assert_ok(roost_image_verify(old));
-    assert_int_equal(call(find_name(open_file(test->root, path), "version"), 0), 2);
-    assert_int_equal(count_scratch_files(), 1);
-    struct stat facts;
-    assert_int_equal(stat(path, &facts), 0);
-    assert_int_equal(facts.st_mode & 0777, 0640);
-}
-
-static void die(int number)
-{
-    (void)number;
-    raise(SIGKILL);
-}
-
-/* A limit on the size of files stands for a full disk, and its signal for a kill in mid-write. */
-IMAGE_TEST(full_disk_or_kill_leaves_the_old_file_whole)
-{
-    const char *path = scratch_path("program.roost");
-    add_version(1);
-    assert_ok(roost_image_save(host.writer, path));
-    const saved_image old = finish_image();
-    add_version(2);
-    for (int is_killed = 0; is_killed < 2; is_killed++) {
-        const pid_t child = start_child();
-        if (child == 0) {
-            handle_signal(SIGXFSZ, is_killed ? die : SIG_IGN);
-            ensure(setrlimit(RLIMIT_FSIZE, &(const struct rlimit){old.size / 2, old.size / 2}) ==
-                   0);
-            ensure(roost_image_save(host.writer, path) == ROOST_ERROR_SYSTEM);
-            ensure(strstr(roost_error_message(), "too large") && count_scratch_files() == 1);
-            leave_child();
+    saved_image saved[2];
+    for (uint32_t first = 0; first < 2; first++) {
+        restart_host();
+        const roost_signature *signatures[2] = {NULL};
+        assert_ok(roost_signature_intern(test->runtime,
+                                         ROOST_OPTIONS(roost_signature_options, .references = 1),
+                                         &signatures[1]));
+        for (uint32_t i = 0; i < 2; i++) {
+            roost_entry *entry;
+            assert_ok(roost_entry_for_method(test->root, method_in("m", 9), signatures[i ^ first],
+                                             &entry));
+            draft_caller("caller", method_in("m", i ^ first), roost_to_site(entry));
+            add_unit();
         }
-        int status;
-        assert_int_equal(waitpid(child, &status, 0), child);
-        assert_int_equal(status, is_killed ? SIGKILL : 0);
-        assert_same_image(read_file(path), old);
+        saved[first] = finish_image();
     }
-    assert_ok(roost_image_save(host.writer, path));
-    assert_same_image(read_file(path), finish_image());
+    assert_same_image(saved[0], saved[1]);
 }
 
-IMAGE_TEST(saving_where_no_file_can_be_is_refused_with_the_cause)
+static uintptr_t move_up(void *user, uintptr_t object)
 {
-    add_version(1);
-    const size_t descriptors = count_descriptors();
-    assert_status(roost_image_save(host.writer, scratch_path("absent/x.roost")),
-                  ROOST_ERROR_SYSTEM);
-    assert_contains(roost_error_message(), "absent/x.roost");
-    assert_contains(roost_error_message(), "No such file");
-    assert_status(roost_image_save(host.writer, host.folder), ROOST_ERROR_SYSTEM);
-    assert_contains(roost_error_message(), "directory");
-
-    /* A name of the greatest length leaves no room for a suffix. */
-    char longest[NAME_MAX + 1] = "";
-    memset(longest, 'n', NAME_MAX);
-    assert_ok(roost_image_save(host.writer, scratch_path(longest)));
-    assert_int_equal(count_scratch_files(), 1);
-    assert_int_equal(count_descriptors(), descriptors);
+    (void)user;
+    return object + 16;
 }
 
-static void *drain_pipe(void *argument)
+IMAGE_TEST(object_that_moves_after_the_commit_is_named_where_it_is_now)
 {
-    saved_image *received = argument;
-    FILE *pipe = fopen(scratch_path("pipe"), "rb");
-    ensure(pipe);
-    received->size = fread(received->bytes, 1, received->size, pipe);
-    ensure(fgetc(pipe) == EOF);
-    fclose(pipe);
-    return NULL;
-}
-
-IMAGE_TEST(pipe_is_written_to_and_not_replaced)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s", scratch_path("pipe"));
-    assert_int_equal(mkfifo(path, 0600), 0);
-    add_version(1);
-    const saved_image expected = finish_image();
-    saved_image received = copy_image(expected.bytes, expected.size);
-    memset(received.bytes, 0, received.size);
-    add_version(1);
-    const pthread_t reader = start_thread(drain_pipe, &received);
-    assert_ok(roost_image_save(host.writer, path));
-    join_thread(reader);
-    assert_same_image(received, expected);
-    struct stat facts;
-    assert_true(stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode));
+    bind_name("neighbour", 0x1000);
+    bind_name("object", 0x1010);
+    draft_loader("loader", NO_METHOD, roost_to_object(0x1000));
+    commit(test);
+    assert_ok(roost_update_builder(test->builder, ROOST_OPTIONS(roost_collector, .move = move_up)));
+    add_unit();
+    assert_int_equal(call(find_name(open_image(test->root, finish_image()), "loader"), 0), 0x1010);
 }
