@@ -40,18 +40,24 @@ static roost_status map_image(const roost_elf_linker *linker, image_source sourc
                                                  source.bytes.size, options, image);
 }
 
-/* Another client's image has that client's fingerprint, but there is a better thing to say. */
-static roost_status explain_fingerprint(const roost_elf_linker *linker, image_source source)
+/* Another writer's image fails on its fingerprint or its first import, which misses the point. */
+static roost_status explain(const roost_elf_linker *linker, image_source source,
+                            roost_status status)
 {
+    const opened_image *opened = linker->opened;
+    const bool lacks_manifest = opened->image && !opened->contents.bytes;
+    if (status != ROOST_ERROR_FINGERPRINT && !lacks_manifest) {
+        return status;
+    }
     char cause[MESSAGE_CAPACITY];
     (void)snprintf(cause, sizeof cause, "%s", roost_error_message());
     roost_image *image = NULL;
     if (map_image(linker, source, ROOST_OPTIONS(roost_image_options, .inspect = true), &image) ==
         ROOST_OK) {
         manifest contents;
-        TRY(manifest_read(image, linker->opened->name, true, &contents));
+        TRY(manifest_read(image, opened->name, true, &contents));
     }
-    return roost_fail(ROOST_ERROR_FINGERPRINT, "%s", cause);
+    return roost_fail(status, "%s", cause);
 }
 
 static roost_status start_block(const opened_image *opened)
@@ -112,7 +118,7 @@ static roost_status load(roost_elf_linker *linker, image_source source,
                       .checksum = options->checksum, .inspect = linker->options.inspect),
         &image);
     if (status != ROOST_OK) {
-        return status == ROOST_ERROR_FINGERPRINT ? explain_fingerprint(linker, source) : status;
+        return explain(linker, source, status);
     }
     linker->opened->is_open = true;
     const roost_status adopted = opened_adopt(linker->opened, image);

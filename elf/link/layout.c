@@ -59,6 +59,27 @@ static roost_status place_all(const link_round *round, section_kind kind, region
     return ROOST_OK;
 }
 
+static bool holds_pointers(const section *part)
+{
+    for (uint32_t index = 0; index < part->fixup_count; index++) {
+        if (image_fixup_is_pointer(&part->fixups[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Opening an image copies each page that has a pointer, so such constants lie together. */
+static void place_pointers(const link_round *round, region *data)
+{
+    for (section *part = round->sections; part; part = part->next) {
+        if (part->kind == SECTION_CONSTANTS && !part->companion && holds_pointers(part) &&
+            data->size + part->size + part->alignment <= ROOST_MAX_UNIT_SIZE) {
+            place(data, part);
+        }
+    }
+}
+
 static roost_status reserve_in_heap(link_round *round, roost_reservation_options options)
 {
     roost_status status = roost_reserve(round->linker->domain, &options, &round->reservation);
@@ -127,6 +148,9 @@ roost_status lay_out(link_round *round)
     /* The GOT comes first, where the shortest fields reach it. */
     region data = {0};
     place(&data, &round->table);
+    if (round->saving) {
+        place_pointers(round, &data);
+    }
     TRY(place_all(round, SECTION_CONSTANTS, &data));
     round_add_section(round, &round->table);
     const uint64_t image_offset = take(&data, round->block.image.size, ROOST_GRANULE);

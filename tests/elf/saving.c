@@ -109,6 +109,16 @@ TEST(a_branch_out_of_the_image_is_refused)
                    "'answer' that it leaves the image");
 }
 
+TEST(pointers_that_overlap_are_refused)
+{
+    const image damaged = image_read("set_bounds.o");
+    ((Elf64_Rela *)image_contents(damaged, ".rela.data"))[2].r_offset--;
+    restart(IMAGE);
+    assert_ok(roost_elf_add_memory(rig.linker, "victim", damaged.bytes, damaged.size, 0));
+    free(damaged.bytes);
+    assert_refused(link_added(), ROOST_ERROR_FORMAT, "victim", "overlap at .data+0xf");
+}
+
 TEST(what_no_link_accepts_is_not_saved)
 {
     restart(IMAGE);
