@@ -110,7 +110,7 @@ static void run_threads(bool is_short)
     vm_task tasks[THREAD_COUNT * FIBRE_COUNT];
     for (int number = 0; number < THREAD_COUNT * FIBRE_COUNT; number++) {
         tasks[number] =
-            (vm_task){.number = number, .rounds = is_short ? 11 : 200, .depth = is_short ? 2 : 4};
+            (vm_task){.number = number, .rounds = is_short ? 3 : 200, .depth = is_short ? 2 : 4};
     }
     pthread_t threads[THREAD_COUNT];
     for (size_t index = 0; index < THREAD_COUNT; index++) {
