@@ -60,6 +60,13 @@ static roost_status name_target(void *user, roost_naming *naming)
     return ROOST_OK;
 }
 
+/* Roost reads through two kinds of answer, and a damaged image may ask for any name as any kind. */
+static bool suits_its_name(const roost_import *import)
+{
+    return (import->kind == ROOST_IMPORT_ASSUMPTION) == (strcmp(import->name, "fact") == 0) &&
+           (import->kind == ROOST_IMPORT_DISPATCHER) == (strcmp(import->name, "dispatcher") == 0);
+}
+
 static roost_status resolve_import(void *user, roost_import *import)
 {
     ensure(user == &host && locks_held() == 0 && import->image);
@@ -67,7 +74,7 @@ static roost_status resolve_import(void *user, roost_import *import)
     if (host.hook) {
         host.hook(import);
     }
-    binding *bound = binding_named(import->name);
+    binding *bound = suits_its_name(import) ? binding_named(import->name) : NULL;
     if (!bound) {
         import->value = host.names_addresses ? strtoull(import->name, NULL, 0) : 0;
         return import->value ? ROOST_OK : roost_fail(ROOST_ERROR_SYMBOL, "the host has no such");

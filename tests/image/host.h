@@ -78,7 +78,8 @@ void restart_host_with(roost_runtime_options options);
 void use_portable_builder(fixture *test);
 roost_builder *new_portable_builder(void);
 
-/* Gives a name its value, or a new one. */
+/* Gives a name its value, or a new one. An assumption is named "fact", and a dispatcher
+ * "dispatcher". */
 binding *bind_name(const char *name, uintptr_t value);
 binding *binding_named(const char *name); /* or NULL */
 binding *binding_valued(uintptr_t value); /* likewise */
