@@ -328,3 +328,32 @@ IMAGE_TEST(mapping_that_the_system_refuses_fails_the_open_and_leaves_nothing)
         assert_specimen_works(image);
     }
 }
+
+IMAGE_TEST(specimen_has_every_section_and_verifying_reads_each_table)
+{
+    enum {
+        DIRECTORY = 64,
+        SECTIONS = 16,
+        TABLES = 14
+    }; /* the rest are data and text */
+    furnish_specimen(0);
+    const saved_image saved = save_specimen();
+    for (size_t section = 0; section < SECTIONS; section++) {
+        const uintptr_t entry = (uintptr_t)saved.bytes + DIRECTORY + 16 * section;
+        assert_int_not_equal(word_at(entry + 8), 0);
+        if (section >= TABLES) {
+            continue;
+        }
+        const saved_image damaged = copy_image(saved.bytes, saved.size);
+        memset(damaged.bytes + word_at(entry), 0x7f, word_at(entry + 8));
+        seal(damaged);
+        roost_image *image;
+        roost_status status =
+            open_isolated(damaged, (roost_image_options){.inspect = true}, &image);
+        if (status == ROOST_OK) {
+            status = roost_image_verify(image);
+            roost_image_close(image);
+        }
+        assert_status(status, ROOST_ERROR_FORMAT);
+    }
+}
