@@ -20,3 +20,7 @@ target_compile_definitions(test-cli-image-damage PRIVATE
 foreach(name running inspecting saving damage)
   add_dependencies(test-cli-image-${name} roost-command cli-programs cli-inlined cli-image-inputs)
 endforeach()
+
+# This one makes none: its images are in kept/.
+roost_test(cli-image-kept SOURCES image_kept.c LINK cli-harness)
+add_dependencies(test-cli-image-kept roost-command)
