@@ -3,6 +3,9 @@
 enable_language(CXX)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra>")
+if(ROOST_SANITIZE OR CMAKE_CROSSCOMPILING)
+  add_compile_options(-O1 -g1) # which halves the time to compile the tests
+endif()
 
 # roost_test(NAME SOURCES file... [LINK library...]) builds test-NAME and registers it as NAME.
 function(roost_test name)

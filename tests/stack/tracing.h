@@ -11,7 +11,7 @@ typedef void instruction_observer(void *context);
 void trace_instructions(void (*body)(void), instruction_observer *observer);
 
 typedef struct step_history {
-    uintptr_t last[16 * KIB];
+    uintptr_t last[64 * KIB];
 } step_history;
 
 /* An emulator translates the walker anew after each step in the library, so there a native

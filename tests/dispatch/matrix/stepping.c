@@ -56,16 +56,7 @@ static void check_walk(const roost_reader *reader, const roost_code *code, void 
     watch.incomplete_walks += !is_complete;
 }
 
-/* An emulator translates the walker anew after each step in the library, so there a native
- * instruction is checked only once. */
-static bool is_repeat(uintptr_t pc)
-{
-    static uintptr_t checked[64 * KIB];
-    uintptr_t *last = &checked[pc / machine.instruction_unit % LENGTH_OF(checked)];
-    const uintptr_t before = *last;
-    *last = pc;
-    return is_emulated() && before == pc;
-}
+static step_history checked;
 
 static void observe(void *context)
 {
@@ -79,7 +70,7 @@ static void observe(void *context)
     } else if (!is_caller(code) && sp >= watch.cfa) {
         watch.cfa = 0;
     }
-    if (watch.cfa && (code || !is_repeat(pc))) {
+    if (watch.cfa && (code || !is_repeat(&checked, pc, 0))) {
         check_walk(&reader, code, context);
         watch.steps_in_stubs += code && roost_code_kind_of(code) == watch.scene->kind->stub;
     }
