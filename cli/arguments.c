@@ -21,6 +21,7 @@ typedef enum option_meaning {
     OPTION_FEATURES,
     OPTION_REQUIRE,
     OPTION_WHOLE_ARCHIVE,
+    OPTION_NO_DEBUG,
     OPTION_SAFEPOINTS
 } option_meaning;
 
@@ -72,6 +73,8 @@ static const option_syntax options[] = {
      "take the symbol NAME from the archives too"},
     {"--whole-archive", "", OPTION_WHOLE_ARCHIVE, FOR_ACTION(ACTION_COMPILE),
      "take every member of every archive"},
+    {"--no-debug", "", OPTION_NO_DEBUG, FOR_ACTION(ACTION_COMPILE),
+     "leave out lines, inline chains and inliners"},
     {"--safepoints", "", OPTION_SAFEPOINTS, FOR_ACTION(ACTION_DUMP),
      "list only the safepoints, one to a line"},
 };
@@ -199,6 +202,9 @@ static size_t take_option(const command_syntax *command, char *const *words, com
         break;
     case OPTION_NO_VERIFY:
         line->no_verify = true;
+        break;
+    case OPTION_NO_DEBUG:
+        line->no_debug = true;
         break;
     case OPTION_WHOLE_ARCHIVE:
         line->whole_archive = true;

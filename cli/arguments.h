@@ -35,6 +35,7 @@ typedef struct command_line {
     bool stats;
     bool watch;
     bool no_verify;
+    bool no_debug;
     bool whole_archive;
     bool safepoints;
 } command_line;

@@ -6,6 +6,7 @@
 #include <roost/runtime.h>
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* Links count, whether symbolic or hard. */
@@ -48,14 +49,15 @@ static roost_status save_what_is_needed(roost_elf_linker *linker, const command_
 }
 
 /* Archives alone are a program if they have a main. Otherwise nothing in them would be needed, so
- * they are taken whole. Any other fault of symbols comes up again in that second link. */
+ * they are taken whole.  */
 static roost_status save_archives(roost_elf_linker *linker, const command_line *line,
                                   const input_list *inputs)
 {
     add_files(linker, inputs, false);
     report_unless_ok(roost_elf_require(linker, "main"));
     const roost_status status = save(linker, line);
-    if (status != ROOST_ERROR_SYMBOL) {
+    if (status != ROOST_ERROR_SYMBOL ||
+        strstr(roost_error_message(), "undefined symbol 'main'") == NULL) {
         return status;
     }
     add_files(linker, inputs, true);
@@ -74,7 +76,8 @@ int command_compile(const command_line *line)
     roost_elf_linker *linker = NULL;
     report_unless_ok(roost_runtime_create(NULL, &runtime));
     report_unless_ok(roost_elf_create(roost_runtime_root(runtime),
-                                      ROOST_OPTIONS(roost_elf_options, .debug = true), &linker));
+                                      ROOST_OPTIONS(roost_elf_options, .debug = !line->no_debug),
+                                      &linker));
     const bool has_start = inputs_find(&inputs, INPUT_OBJECT) != NULL ||
                            line->required.count != 0 || line->whole_archive;
     report_unless_ok(has_start ? save_what_is_needed(linker, line, &inputs)

@@ -46,11 +46,25 @@ void host_close(host_scope *scope)
     free(scope);
 }
 
+/* The name may end in "@VERSION". */
+static void *look_up(library_handle library, const char *name)
+{
+    const char *version = strchr(name, '@');
+    if (version == NULL) {
+        return dlsym(library, name);
+    }
+    char *plain =
+        memcpy(allocate_or_report((size_t)(version - name) + 1, 1), name, (size_t)(version - name));
+    void *address = dlvsym(library, plain, version + 1);
+    free(plain);
+    return address;
+}
+
 /* The first definition of `name` in the libraries or their dependencies, other than `excluded`. */
 static void *search(const library_list *list, const char *name, const void *excluded)
 {
     for (size_t index = 0; index < list->count; index++) {
-        void *address = dlsym(list->handles[index], name);
+        void *address = look_up(list->handles[index], name);
         if (address != NULL && address != excluded) {
             return address;
         }
@@ -78,7 +92,8 @@ uintptr_t host_find(void *scope, const char *name)
     void *address = search(&host->named, name, standard);
     if (address == NULL) {
         /* If a preloaded library replaces libc's malloc, say, the program must use it too. */
-        address = standard != NULL ? dlsym(RTLD_DEFAULT, name) : search(&host->support, name, NULL);
+        address =
+            standard != NULL ? look_up(RTLD_DEFAULT, name) : search(&host->support, name, NULL);
     }
     dlerror(); /* leaves the program no stale message */
     return address != NULL ? (uintptr_t)address : find_unshared(name);

@@ -161,5 +161,7 @@ roost_status input_blame(const input_file *file, roost_status status)
         (strncmp(message, file->name, length) == 0 && message[length] == ':')) {
         return status;
     }
+    static const char nameless[] = "(image): ";
+    message += strncmp(message, nameless, strlen(nameless)) == 0 ? strlen(nameless) : 0;
     return roost_fail(status, "%s: %s", file->name, message);
 }

@@ -117,6 +117,9 @@ extern const architecture arch;
  * addend. `may_relax` says that the target is a function of the linker's own. */
 void arch_classify(const uint8_t *code, fixup *item, bool may_relax);
 
+/* Whether the instruction of a classified fixup stores to its target, or takes that address. */
+bool arch_may_write(const uint8_t *code, const fixup *item);
+
 /* Rewrites the instruction of a relaxed fixup in a builder. */
 void arch_relax(roost_builder *builder, const uint8_t *code, const fixup *item);
 

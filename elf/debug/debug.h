@@ -73,7 +73,15 @@ const char *debug_find_lacking(const link_round *first);
 /* Whether an inlinee with these names answers a query for `wanted`, which may be NULL. */
 static inline bool debug_is_called(const char *name, const char *plain_name, const char *wanted)
 {
-    return !wanted || strcmp(name, wanted) == 0 || strcmp(plain_name, wanted) == 0;
+    if (!wanted || strcmp(name, wanted) == 0) {
+        return true;
+    }
+    /* A template's arguments may be left out, but not half of "operator<<". */
+    const size_t length = strlen(wanted);
+    return strncmp(plain_name, wanted, length) == 0 &&
+           (plain_name[length] == '\0' ||
+            (plain_name[length] == '<' &&
+             strncmp(plain_name, "operator", strlen("operator")) != 0));
 }
 
 #endif

@@ -84,13 +84,25 @@ static bool has_debug_member(const link_round *first, const archive *library)
     return false;
 }
 
+static bool has_any_debug(const link_round *round)
+{
+    const object *input = round->objects;
+    while (input && !input->debug) {
+        input = input->next;
+    }
+    return input;
+}
+
 const char *debug_find_lacking(const link_round *first)
 {
+    /* Whoever asks about an image cannot leave its libraries out. */
+    const bool passes_archives = first && first->saving && has_any_debug(first);
     const archive *passed = NULL;
     for (const link_round *round = first; round; round = round->newer) {
         for (const object *input = round->objects; input; input = input->next) {
             const archive *library = input->member ? input->member->library : NULL;
-            if (input->debug || input->function_count == 0 || (library && library == passed)) {
+            if (input->debug || input->function_count == 0 ||
+                (library && (passes_archives || library == passed))) {
                 continue;
             }
             if (!library || !has_debug_member(first, library)) {

@@ -23,6 +23,10 @@ static roost_status read_units(debug_reader *reader)
     int outcome = 0;
     while ((outcome = dwarf_get_units(reader->dwarf, unit, &unit, NULL, &type, &reader->unit,
                                       NULL)) == 0) {
+        if (type == DW_UT_skeleton && reader->owner->round->saving) {
+            reader->owner->debug = NULL;
+            return ROOST_OK;
+        }
         if (type == DW_UT_skeleton) {
             return FAIL(ROOST_ERROR_UNSUPPORTED, reader->owner->name,
                         "its DWARF is in another file; compile with -g and without -gsplit-dwarf");

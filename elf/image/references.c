@@ -52,7 +52,6 @@ static bool is_stream(symbol *target)
             strcmp(target->name, "stderr") == 0);
 }
 
-/* The copy is a variable, since code may assign to it. */
 static roost_status use_copy(link_round *round, fixup *item)
 {
     import *stream = import_of(item->target);
@@ -118,8 +117,12 @@ roost_status image_adapt_fixup(link_round *round, const section *part, fixup *it
     if (item->target->kind == SYMBOL_IN_SECTION) {
         return ROOST_OK;
     }
-    return is_in_code && is_stream(item->target) ? use_copy(round, item)
-                                                 : refuse(part, item, "the distance to");
+    if (!is_in_code || !is_stream(item->target)) {
+        return refuse(part, item, "the distance to");
+    }
+    /* libc would not see a change to the copy. */
+    return arch_may_write(part->bytes, item) ? refuse(part, item, "more than the value of")
+                                             : use_copy(round, item);
 }
 
 static bool is_inside(const saving *job, uintptr_t address)

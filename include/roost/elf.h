@@ -125,8 +125,8 @@ roost_status roost_elf_inliners(roost_elf_linker *linker, const char *name,
                                 roost_elf_inliner_visitor visitor, void *user);
 
 /* Gives ROOST_ERROR_FORMAT, with a message that names the file and says to compile with -g, if a
- * linked object has functions and no DWARF. An archive passes if one linked member has some. Gives
- * ROOST_ERROR_STATE without the option `debug`. */
+ * linked object has functions and no DWARF. An archive passes if one linked member has some, and in
+ * an image if any object does. Gives ROOST_ERROR_STATE without the option `debug`. */
 roost_status roost_elf_check_debug(roost_elf_linker *linker);
 
 /* A new build of a linked object. */

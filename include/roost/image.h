@@ -47,13 +47,13 @@ typedef struct roost_import {
     uint64_t version; /* of an assumption, noted before its fact was read; zero at first */
 } roost_import;
 
-/* Answers an import, or fails. It runs with no lock held, may collect and use all of Roost, and
- * must return; under roost_lookup_method it is in the caller's read section. Threads that race may
- * each run it. Apart from objects, assumptions and zeros, the first answer is kept for the whole
- * image; but a call is asked for again if its code goes, and a dispatcher up to four times. For an
- * assumption, ROOST_ERROR_STALE says that its fact does not hold, and invalidates the unit. After
- * any other failure, the next use asks again. A call whose import fails goes on as invocation.h
- * describes. */
+/* Answers an import of this kind and name, or fails: Roost trusts the answer to be of that kind. It
+ * runs with no lock held, may collect and use all of Roost, and must return; under
+ * roost_lookup_method it is in the caller's read section. Threads that race may each run it. Apart
+ * from objects, assumptions and zeros, the first answer is kept for the whole image; but a call is
+ * asked for again if its code goes, and a dispatcher up to four times. For an assumption,
+ * ROOST_ERROR_STALE says that its fact does not hold, and invalidates the unit. After any other
+ * failure, the next use asks again. A call whose import fails goes on as invocation.h describes. */
 typedef roost_status (*roost_import_resolver)(void *user, roost_import *import);
 
 typedef struct roost_image_options {

@@ -86,6 +86,17 @@ static void an_image_without_debug_information_is_told_to_compile_with_g(void **
     expect_refusal(symbolize(IMAGE, "second_static\n"), WORDS(IMAGE, "compile with -g"));
 }
 
+static void what_lacks_debug_information_does_not_stand_in_the_way(void **state)
+{
+    (void)state;
+    expect_compiled(IMAGE, WORDS("inlined-first.o", "loader.a"));
+    expect_listing(RUN(ROOST, "inliners", "from_header", IMAGE), WORDS("first_cold"));
+    expect_compiled(IMAGE, WORDS("inlined-split.o"));
+    expect_refusal(RUN(ROOST, "inliners", "helper", IMAGE), WORDS(IMAGE, "compile with -g"));
+    expect_compiled(IMAGE, WORDS("--no-debug", "inlined-first.o"));
+    expect_refusal(RUN(ROOST, "inliners", "from_header", IMAGE), WORDS(IMAGE, "debug"));
+}
+
 static void dump_lists_code_frame_rules_safepoints_and_handlers(void **state)
 {
     (void)state;
@@ -146,6 +157,7 @@ int main(void)
         cmocka_unit_test(inliners_and_the_chain_of_every_byte_are_the_same),
         cmocka_unit_test(inliners_are_sorted_across_images_and_members),
         cmocka_unit_test(an_image_without_debug_information_is_told_to_compile_with_g),
+        cmocka_unit_test(what_lacks_debug_information_does_not_stand_in_the_way),
         cmocka_unit_test(dump_lists_code_frame_rules_safepoints_and_handlers),
         cmocka_unit_test(inspecting_runs_none_of_the_code),
         cmocka_unit_test(an_image_from_another_client_is_verified_and_listed_but_not_run),

@@ -68,6 +68,8 @@ static void archives_with_a_main_give_only_what_it_needs(void **state)
 {
     (void)state;
     assert_null(strstr(compile_and_list(WORDS("loader.a", "inlined.a")), "first_clone"));
+    expect_refusal(RUN(ROOST, "compile", "-o", IMAGE, "incomplete.a", "inlined-twice.a"),
+                   WORDS("never_written"));
 }
 
 static void expect_no_image(process_result result, const char *const *parts)

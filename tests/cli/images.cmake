@@ -1,14 +1,16 @@
 # The tests of images. They make their own, of the other tests' objects and of these.
 
-cli_object(loader ${programs}/loader.c)
-add_library(cli-loader-archive STATIC $<TARGET_OBJECTS:cli-loader-object>)
-set_target_properties(cli-loader-archive PROPERTIES OUTPUT_NAME loader PREFIX "")
+foreach(name incomplete loader)
+  cli_object(${name} ${programs}/${name}.c)
+  add_library(cli-${name}-archive STATIC $<TARGET_OBJECTS:cli-${name}-object>)
+  set_target_properties(cli-${name}-archive PROPERTIES OUTPUT_NAME ${name} PREFIX "")
+endforeach()
 
 add_custom_command(OUTPUT process-pic.o process-fixed.o
   COMMAND ${gcc} -O2 -D_GNU_SOURCE -fPIC -c ${programs}/process.c -o process-pic.o
   COMMAND ${gcc} -O2 -D_GNU_SOURCE -fno-pic -c ${programs}/process.c -o process-fixed.o
   DEPENDS ${programs}/process.c VERBATIM)
-add_custom_target(cli-image-inputs DEPENDS process-pic.o cli-loader-archive)
+add_custom_target(cli-image-inputs DEPENDS process-pic.o cli-incomplete-archive cli-loader-archive)
 
 roost_test(cli-image-running SOURCES image_running.c harness/session.c LINK cli-harness)
 roost_test(cli-image-inspecting SOURCES image_inspecting.c harness/oracle.c

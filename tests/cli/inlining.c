@@ -68,6 +68,7 @@ static void a_cxx_inlinee_may_be_named_plainly_or_in_full(void **state)
         expect_output(RUN(ROOST, "inliners", "scale", *file), both);
         expect_output(RUN(ROOST, "inliners", "shapes::scale", *file), both);
         expect_output(RUN(ROOST, "inliners", "shapes::twice", *file), both);
+        expect_output(RUN(ROOST, "inliners", "twice", *file), both);
         expect_output(RUN(ROOST, "inliners", "shapes::scale(int)", *file), plus);
         expect_output(RUN(ROOST, "inliners", "_ZN6shapes5scaleEi", *file), plus);
         expect_output(RUN(ROOST, "inliners", "shapes::square", *file), "");

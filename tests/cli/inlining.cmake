@@ -18,6 +18,7 @@ cli_inlined(first ${c_sources}/first.c ${gcc} ${optimised} -gdwarf-4
             -fdebug-prefix-map=${c_sources}=relative)
 cli_inlined(second ${c_sources}/second.c ${clang} ${optimised} -gdwarf-4 -ffunction-sections)
 cli_inlined(plain ${c_sources}/second.c ${gcc} ${optimised})
+cli_inlined(split ${c_sources}/second.c ${gcc} ${optimised} -g -gsplit-dwarf)
 cli_inlined(gxx ${programs}/inlined.cpp ${gcc} ${optimised} -g)
 cli_inlined(clangxx ${programs}/inlined.cpp ${clang} ${optimised} -g)
 if(NOT CMAKE_CROSSCOMPILING)

@@ -86,6 +86,12 @@ static void the_usual_names_of_glibc_are_accepted(void **state)
         "an object\n");
 }
 
+static void a_symbol_may_name_its_version(void **state)
+{
+    (void)state;
+    expect_output(RUN(ROOST, "run", "versioned.o"), "versioned\n");
+}
+
 static void an_unusable_library_is_refused(void **state)
 {
     (void)state;
@@ -108,6 +114,7 @@ int main(void)
         cmocka_unit_test(a_library_wins_over_libc),
         cmocka_unit_test(a_linker_script_leads_to_its_libraries),
         cmocka_unit_test(the_usual_names_of_glibc_are_accepted),
+        cmocka_unit_test(a_symbol_may_name_its_version),
         cmocka_unit_test(an_unusable_library_is_refused),
     };
     return cmocka_run_group_tests(tests, use_the_test_libraries, NULL);

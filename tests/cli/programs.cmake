@@ -33,7 +33,7 @@ function(cli_link name object)
 endfunction()
 
 foreach(name allocator duktape exit_order greeter greeting interrupted process sqlite support
-             uses_command_libraries zlib)
+             uses_command_libraries versioned zlib)
   cli_object(${name} ${programs}/${name}.c)
 endforeach()
 cli_object(lua ${PROJECT_SOURCE_DIR}/examples/lua/main.c)

@@ -104,10 +104,9 @@ TEST(text_reads_copies_of_the_standard_streams)
     offer("stdout", (uintptr_t)&stdout);
     offer("stderr", (uintptr_t)&stderr);
     run_from_image("near_streams.o");
-    assert_ptr_equal(*(FILE **)call("where_is_input"), stdin);
-    assert_ptr_equal(*(FILE **)call("where_is_output"), stdout);
-    assert_ptr_equal(*(FILE **)call("where_is_error"), stderr);
-    assert_ptr_not_equal(call("where_is_output"), &stdout);
+    assert_ptr_equal(call("get_input"), stdin);
+    assert_ptr_equal(call("get_output"), stdout);
+    assert_ptr_equal(call("get_error"), stderr);
     assert_ptr_equal(call("where_is_real_output"), &stdout);
 }
 

@@ -88,6 +88,8 @@ TEST(references_that_need_an_address_are_refused_by_name)
         {"near_host.o", "the distance to 'first_variable'"},
         {"near_function.o", "the distance to 'answer'"},
         {"distance_to_stream.o", "the distance to 'stdout'"},
+        {"store_to_stream.o", "more than the value of 'stdout'"},
+        {"address_of_stream.o", "more than the value of 'stdin'"},
         {"pointer_in_code.o", "the absolute address of 'pointed_at'"},
         {"low_pointer.o", "the absolute address of 'low_pointer'"},
         {"low_host_pointer.o", "the absolute address of 'first_variable'"},

@@ -157,6 +157,18 @@ void arch_classify(const uint8_t *code, fixup *item, bool may_relax)
     }
 }
 
+/* An adrp is judged by the instruction that adds the low bits. */
+bool arch_may_write(const uint8_t *code, const fixup *item)
+{
+    const uint32_t is_load = UINT32_C(1) << 22;
+    uint32_t instruction;
+    memcpy(&instruction, code + item->offset, sizeof instruction);
+    return item->field == ROOST_FIELD_ARM64_LOW12_BY8
+               ? !(instruction & is_load)
+               : item->field != ROOST_FIELD_ARM64_PAGE21 &&
+                     item->field != ROOST_FIELD_ARM64_LITERAL19;
+}
+
 /* A load from the GOT does not show whether a call follows, so nothing is ever relaxed. */
 void arch_relax(roost_builder *builder, const uint8_t *code, const fixup *item)
 {

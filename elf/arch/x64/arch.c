@@ -128,6 +128,25 @@ void arch_classify(const uint8_t *code, fixup *item, bool may_relax)
     }
 }
 
+/* The opcode comes just before the byte that says "relative to rip". */
+bool arch_may_write(const uint8_t *code, const fixup *item)
+{
+    enum {
+        STORE_LOW_VECTOR = 0x13,
+        STORE_HIGH_VECTOR = 0x17,
+        EXCHANGE = 0x87,
+        STORE = 0x89,
+        ADDRESS = 0x8d,
+        COMPARE_EXCHANGE = 0xb1,
+        STORE_CONSTANT = 0xc7,
+        STORE_VECTOR = 0xd6
+    };
+    static const uint8_t opcodes[] = {
+        STORE_LOW_VECTOR, STORE_HIGH_VECTOR, EXCHANGE,       STORE,
+        ADDRESS,          COMPARE_EXCHANGE,  STORE_CONSTANT, STORE_VECTOR};
+    return item->offset < 2 || memchr(opcodes, code[item->offset - 2], sizeof opcodes);
+}
+
 void arch_relax(roost_builder *builder, const uint8_t *code, const fixup *item)
 {
     const bool is_call = code[item->offset - 1] == OPERAND_CALL_RIP;

@@ -2,10 +2,18 @@
 #include "function.inc"
 
 #ifdef PART_NEAR_STREAMS
-function where_is_input, globl, give_near_address stdin
-function where_is_output, globl, give_near_address stdout
-function where_is_error, globl, give_near_address stderr
+function get_input, globl, give_near_value stdin
+function get_output, globl, give_near_value stdout
+function get_error, globl, give_near_value stderr
 function where_is_real_output, globl, give_address stdout
+#endif
+
+#ifdef PART_STORE_TO_STREAM
+function set_output, globl, store_near stdout
+#endif
+
+#ifdef PART_ADDRESS_OF_STREAM
+function where_is_input, globl, give_near_address stdin
 #endif
 
 #ifdef PART_NEAR_FUNCTION

@@ -26,6 +26,18 @@
     ret
 .endm
 
+.macro give_near_value name
+    adrp x0, \name
+    ldr x0, [x0, #:lo12:\name]
+    ret
+.endm
+
+.macro store_near name
+    adrp x1, \name
+    str x0, [x1, #:lo12:\name]
+    ret
+.endm
+
 /* Four bytes that do nothing. */
 .macro idle
     nop

@@ -24,6 +24,16 @@
     ret
 .endm
 
+.macro give_near_value name
+    mov \name(%rip), %rax
+    ret
+.endm
+
+.macro store_near name
+    mov %rdi, \name(%rip)
+    ret
+.endm
+
 /* Four bytes that do nothing. */
 .macro idle
     nopl 1(%rax)
