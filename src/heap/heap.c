@@ -12,6 +12,7 @@
 #define CHUNK_CODE_SIZE (2048 * KIB)
 #define CHUNK_DATA_SIZE (1024 * KIB)
 #define CURSOR_RUN (64 * KIB)
+#define USED_PER_BYTE_AHEAD 64
 /* Empty pages go back in batches, so that freeing and installing in turn makes few system calls. */
 #define EMPTIED_BEFORE_TRIM (256 * KIB)
 
@@ -268,12 +269,37 @@ static void hold_pages(code_heap *heap, area *space, uintptr_t address, size_t s
     area_set_resident(space, address, size, true);
 }
 
+/* Where the pages to hold for code that ends at `end` do. A large heap with no budget asks for
+ * several at once, which costs less than a fault for each. */
+static uintptr_t end_of_batch(const code_heap *heap, const heap_chunk *chunk, uintptr_t end)
+{
+    const size_t ahead =
+        heap->budget == SIZE_MAX && heap->scheme == SCHEME_ALIASED && !chunk->frozen
+            ? counters_get(heap->counters, COUNTER_HEAP_USED) / USED_PER_BYTE_AHEAD
+            : 0;
+    return size_max(align_up(end, page_size()),
+                    align_down(size_min(end + ahead, heap->cursor_end), page_size()));
+}
+
+OUT_OF_LINE static void hold_code_pages(code_heap *heap, heap_chunk *chunk, uintptr_t address,
+                                        size_t size)
+{
+    const uintptr_t needed = align_up(address + size, page_size());
+    heap->resident_end = end_of_batch(heap, chunk, address + size);
+    if (heap->resident_end != needed &&
+        area_missing(&chunk->code, needed, heap->resident_end - needed) != 0) {
+        code_pages_populate(&chunk->pages, needed - page_size(),
+                            heap->resident_end - needed + page_size());
+        chunk->may_have_empty = true;
+    }
+    hold_pages(heap, &chunk->code, address, heap->resident_end - address);
+}
+
 static void take_code(code_heap *heap, heap_chunk *chunk, uintptr_t address, size_t size)
 {
     area_take(&chunk->code, address, size);
     if (address + size > heap->resident_end) {
-        hold_pages(heap, &chunk->code, address, size);
-        heap->resident_end = align_up(address + size, page_size());
+        hold_code_pages(heap, chunk, address, size);
     }
     heap->cursor = address + size;
 }

@@ -233,6 +233,11 @@ roost_status code_pages_fill(const code_pages *pages, uintptr_t address, uint8_t
     return status;
 }
 
+void code_pages_populate(const code_pages *pages, uintptr_t address, size_t size)
+{
+    madvise(pages->writable + (address - pages->start), size, MADV_POPULATE_WRITE);
+}
+
 void code_pages_discard(const code_pages *pages, uintptr_t address, size_t size)
 {
     const size_t offset = address - pages->start;

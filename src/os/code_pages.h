@@ -42,6 +42,9 @@ roost_status code_pages_write(const code_pages *pages, uintptr_t address, const 
                               size_t size);
 roost_status code_pages_fill(const code_pages *pages, uintptr_t address, uint8_t byte, size_t size);
 
+/* Asks for the memory of whole dual pages before they are written. It is only a hint. */
+void code_pages_populate(const code_pages *pages, uintptr_t address, size_t size);
+
 /* Gives the memory of whole pages back to the system. */
 void code_pages_discard(const code_pages *pages, uintptr_t address, size_t size);
 
