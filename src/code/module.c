@@ -67,8 +67,8 @@ static roost_status intern(module_table *table, const roost_allocator *allocator
     const roost_status status = found ? ROOST_OK : add(table, allocator, fresh);
     if (status == ROOST_OK) {
         *number = found ? found->number : fresh->number;
-        BUFFER_ITEMS(module_record *, &table->modules)
-        [*number - 1]->is_clients |= fresh->is_clients;
+        module_record *kept = BUFFER_ITEMS(module_record *, &table->modules)[*number - 1];
+        kept->is_clients |= fresh->is_clients;
     } else if (has_new_name) {
         map_remove(&table->names, name);
     }

@@ -54,7 +54,7 @@ static roost_status resolve_call(roost_invocation *call, void *user, uintptr_t *
 {
     (void)call;
     const call_link *link = user;
-    roost_import import;
+    roost_import import = {0};
     const roost_status status = import_ask(link->image, link->number, &import);
     *target = status == ROOST_OK ? import.value : 0;
     return status;
@@ -102,7 +102,7 @@ static roost_status find_value(roost_image *image, const import_row *row, uint32
         *value = image->info.data.start + row->number;
         return ROOST_OK;
     }
-    roost_import import;
+    roost_import import = {0};
     const roost_status status = import_ask(image, number, &import);
     if (status == ROOST_OK) {
         *value = row->kind == ROOST_IMPORT_DISPATCHER

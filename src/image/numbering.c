@@ -37,7 +37,7 @@ void number_modules(assembly *whole)
     lock_release(&store->lock);
     word_set_release(&used, whole->allocator);
     sort_items(&whole->modules, sizeof(uintptr_t), compare_modules);
-    for (size_t i = 0; records && i < count; i++) {
+    for (size_t i = 0; records && i < count && records[i]; i++) {
         const module_row row = {
             assembly_string(whole, records[i]->name, strlen(records[i]->name) + 1), records[i]->id};
         assembly_append(whole, &whole->sections[IMAGE_MODULES], &row, sizeof row);

@@ -56,7 +56,7 @@ roost_status roost_image_reserve(roost_image_writer *writer,
                                  const roost_reservation_options *options, uintptr_t *code,
                                  uintptr_t *data)
 {
-    heap_request request;
+    heap_request request = {0};
     roost_status status = writer->memory.size == 0
                               ? reservation_read_options(options, &request)
                               : fail(ROOST_ERROR_STATE, "an image has only one reserved part");
