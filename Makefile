@@ -15,6 +15,8 @@ BUILD ?= build
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
 CTEST_FLAGS ?=
+# What `make test` builds, if not everything.
+TARGETS ?=
 # For the shell to work out, since make would do so before the package is installed.
 LUA_ARCHIVE ?= $$($(CC) -print-file-name=liblua5.4.a)
 
@@ -48,7 +50,7 @@ objects:
 
 test:
 	@scripts/install-packages @build @test
-	@$(call build,$(BUILD),-DROOST_TESTS=ON)
+	@$(call build,$(BUILD),-DROOST_TESTS=ON,$(TARGETS))
 	$(call check,$(BUILD))
 
 test-arm64:

@@ -3,9 +3,8 @@
 enable_language(CXX)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra>")
-if(ROOST_SANITIZE OR CMAKE_CROSSCOMPILING)
-  add_compile_options(-O1 -g1) # which halves the time to compile the tests
-endif()
+# This halves the time to compile the tests. The code that they test keeps its own flags.
+add_compile_options("$<$<CONFIG:RelWithDebInfo>:-O1;-g1>")
 
 # roost_test(NAME SOURCES file... [LINK library...]) builds test-NAME and registers it as NAME.
 function(roost_test name)
