@@ -14,9 +14,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define VERSION                                                                                    \
-    "objects 1"        /* changes with the compiler, the layouts in objects.h and the names        \
-                        */
+/* It changes with the compiler, the layouts in objects.h and the names. */
+#define VERSION "objects 1"
+
 #define DECLARATIONS 1 /* the type of the attachment */
 
 static const char *fingerprint(void)

@@ -63,8 +63,7 @@ typedef struct roost_image_options {
 
     /* Says whether a module that the image has code of, inlined from, calls or requires is still
      * the one of that name. Default: it is, unless the client has interned that name only with
-     * other ids.
-     */
+     * other ids. */
     bool (*is_current)(void *user, const char *name, const roost_module_id *id);
 
     /* Runs before a unit is prepared, on the resolver's terms, with the method of the function that
