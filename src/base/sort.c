@@ -32,6 +32,37 @@ void sort_words(uint64_t *words, size_t count)
     }
 }
 
+static void swap_bytes(uint8_t *a, uint8_t *b, size_t size)
+{
+    for (size_t i = 0; i < size; i++) {
+        const uint8_t kept = a[i];
+        a[i] = b[i];
+        b[i] = kept;
+    }
+}
+
+/* The first turns build the heap, and the others empty it. */
+void sort_items(buffer *array, size_t item_size, int (*compare)(const void *, const void *))
+{
+    uint8_t *items = array->bytes;
+    size_t count = array->size / item_size;
+    for (size_t top = count / 2; count > 1;) {
+        if (top != 0) {
+            top--;
+        } else {
+            swap_bytes(items, items + --count * item_size, item_size);
+        }
+        for (size_t at = top, child; (child = 2 * at + 1) < count; at = child) {
+            child += child + 1 < count &&
+                     compare(items + child * item_size, items + (child + 1) * item_size) < 0;
+            if (compare(items + at * item_size, items + child * item_size) >= 0) {
+                break;
+            }
+            swap_bytes(items + at * item_size, items + child * item_size, item_size);
+        }
+    }
+}
+
 size_t words_below(const uint64_t *words, size_t count, uint64_t value)
 {
     size_t low = 0;

@@ -1,12 +1,19 @@
-/* Sorting and searching words, without the memory that qsort may allocate. To sort anything else,
- * put its key in the high bits of a word and its index in the low ones. */
+/* Sorting and searching, without the memory that qsort may allocate. Words sort fastest: a key can
+ * go in the high bits of one, and an index in the low ones. */
 #ifndef ROOST_BASE_SORT_H
 #define ROOST_BASE_SORT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/buffer.h"
 
 void sort_words(uint64_t *words, size_t count);
+
+/* As qsort. Equal items end in any order. */
+void sort_items(buffer *array, size_t item_size, int (*compare)(const void *, const void *));
+
+static inline int compare_words(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
 
 /* How many of the sorted words are less than `value`. */
 size_t words_below(const uint64_t *words, size_t count, uint64_t value);

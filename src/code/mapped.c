@@ -86,7 +86,6 @@ static void describe_unit(const mapped_image *image, const unit_view *saved, map
 /* A damaged one has no records, and so has the one past the last. */
 static mapped_unit *make_unit(const mapped_image *image, uint32_t number)
 {
-    static const uint64_t empty_pool[2];
     mapped_unit *place =
         &image->units[size_min(number, VIEW_COUNT(uint32_t, &image->view, IMAGE_UNITS))];
     if (atomic_load(&place->known) & UNIT_MADE) { /* pairs with the change below */
@@ -96,7 +95,7 @@ static mapped_unit *make_unit(const mapped_image *image, uint32_t number)
     unit_view saved;
     memset(&made, 0, sizeof made);
     made.unit.image = image;
-    made.unit.pool = (const uint8_t *)empty_pool;
+    made.unit.pool = pool_or_header((byte_span){0}).bytes;
     made.unit.pool_size = POOL_HEADER_SIZE;
     if (image_unit(&image->view, number, &saved)) {
         describe_unit(image, &saved, &made);

@@ -14,9 +14,7 @@ static uint8_t *put(uint8_t *at, byte_span bytes)
 code_unit *unit_create(const roost_allocator *allocator, heap_block block,
                        const unit_contents *contents)
 {
-    static const uint8_t zeros[POOL_HEADER_SIZE];
-    const byte_span pool =
-        contents->pool.size != 0 ? contents->pool : (byte_span){zeros, POOL_HEADER_SIZE};
+    const byte_span pool = pool_or_header(contents->pool);
     size_t footprint = sizeof(code_unit) + contents->draft_count * sizeof(code_details) +
                        contents->objects.size + contents->metadata.size + pool.size +
                        BIT_TABLE_SLACK;

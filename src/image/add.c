@@ -314,10 +314,8 @@ static void add_table(unit_draft *unit, unit_table table, byte_span bytes)
 
 static void add_metadata(unit_draft *unit)
 {
-    static const uint8_t empty_pool[POOL_HEADER_SIZE];
     const roost_builder *builder = unit->builder;
-    const byte_span pool = builder->pool.size != 0 ? buffer_span(&builder->pool)
-                                                   : (byte_span){empty_pool, sizeof empty_pool};
+    const byte_span pool = pool_or_header(buffer_span(&builder->pool));
     draft_append(&unit->piece, PART_POOL, pool.bytes, pool.size);
     draft_append(&unit->piece, PART_NOTES, builder->notes.bytes, builder->notes.size);
     byte_reader tables = reader_over(buffer_span(&builder->tables));

@@ -4,8 +4,6 @@
 #include "arch/arch.h"
 #include "image/features.h"
 
-#include <stdlib.h>
-
 bool assembly_had_memory(assembly *whole, bool succeeded)
 {
     if (!succeeded && whole->status == ROOST_OK) {
@@ -31,13 +29,6 @@ uint32_t assembly_string(assembly *whole, const void *bytes, size_t size)
     const size_t offset = whole->sections[IMAGE_STRINGS].size;
     assembly_append(whole, &whole->sections[IMAGE_STRINGS], bytes, size);
     return (uint32_t)offset;
-}
-
-void sort_items(buffer *array, size_t item_size, int (*compare)(const void *, const void *))
-{
-    if (array->size != 0) {
-        qsort(array->bytes, array->size / item_size, item_size, compare);
-    }
 }
 
 static int compare_positions(const void *left, const void *right)

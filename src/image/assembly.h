@@ -3,6 +3,7 @@
 #ifndef ROOST_IMAGE_ASSEMBLY_H
 #define ROOST_IMAGE_ASSEMBLY_H
 
+#include "base/sort.h"
 #include "image/piece.h"
 
 /* A piece, with what it is given in this image. */
@@ -38,13 +39,6 @@ uint8_t *assembly_append(assembly *whole, buffer *out, const void *bytes, size_t
 
 /* Appends to the strings, and gives the offset. */
 uint32_t assembly_string(assembly *whole, const void *bytes, size_t size);
-
-void sort_items(buffer *array, size_t item_size, int (*compare)(const void *, const void *));
-
-static inline int compare_words(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
-}
 
 /* A piece's method in the image's numbering. */
 roost_method member_method(const assembly *whole, const member *owner, roost_method method);

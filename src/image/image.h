@@ -68,6 +68,10 @@ roost_status image_prepare(const roost_code *record);
 /* NULL if the row is damaged. */
 const import_row *image_import(const roost_image *image, uint32_t number);
 
+/* Interns the signature of a sound row, or gives NULL if it has none. */
+roost_status import_signature(const roost_image *image, const import_row *row,
+                              const roost_signature **signature);
+
 /* Answers an import afresh. */
 roost_status import_ask(roost_image *image, uint32_t number, roost_import *import);
 

@@ -31,6 +31,17 @@ const import_row *image_import(const roost_image *image, uint32_t number)
                : NULL;
 }
 
+roost_status import_signature(const roost_image *image, const import_row *row,
+                              const roost_signature **signature)
+{
+    const byte_span strings = image->mapped.view.sections[IMAGE_STRINGS];
+    const byte_span rest = {strings.bytes + row->signature, strings.size - row->signature};
+    *signature = NULL;
+    return row->signature != 0
+               ? signature_read(roost_domain_runtime(image->mapped.domain), rest, signature)
+               : ROOST_OK;
+}
+
 roost_status import_ask(roost_image *image, uint32_t number, roost_import *import)
 {
     const import_row *row = image_import(image, number);
@@ -64,14 +75,8 @@ static roost_status make_entry(roost_image *image, const import_row *row, call_l
                                uintptr_t *value)
 {
     roost_domain *domain = image->mapped.domain;
-    const byte_span strings = image->mapped.view.sections[IMAGE_STRINGS];
-    const roost_signature *signature = NULL;
-    roost_status status = row->signature != 0
-                              ? signature_read(roost_domain_runtime(domain),
-                                               (byte_span){strings.bytes + row->signature,
-                                                           strings.size - row->signature},
-                                               &signature)
-                              : ROOST_OK;
+    const roost_signature *signature;
+    roost_status status = import_signature(image, row, &signature);
     roost_entry *entry = NULL;
     if (status == ROOST_OK && row->kind == IMPORT_METHOD) {
         status = roost_entry_for_method(
@@ -81,7 +86,8 @@ static roost_status make_entry(roost_image *image, const import_row *row, call_l
         status = roost_entry_create(
             domain,
             ROOST_OPTIONS(roost_entry_options, .resolver = resolve_call, .user = link,
-                          .name = (const char *)strings.bytes + row->name, .signature = signature),
+                          .name = image_string(&image->mapped.view, row->name),
+                          .signature = signature),
             &link->own);
         entry = link->own;
     }

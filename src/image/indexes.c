@@ -118,11 +118,6 @@ static void write_dependants(assembly *whole)
     sort_items(&whole->sections[IMAGE_DEPENDANTS], sizeof(dependant_row), compare_dependants);
 }
 
-static int compare_pairs(const void *left, const void *right)
-{
-    return inliner_row_precedes(right, left) - inliner_row_precedes(left, right);
-}
-
 static void write_inliners(assembly *whole)
 {
     buffer gathered = {0};
@@ -136,7 +131,7 @@ static void write_inliners(assembly *whole)
         }
     }
     if (gathered.size != 0 && whole->status == ROOST_OK) {
-        sort_items(&gathered, sizeof(inliner_row), compare_pairs);
+        sort_items(&gathered, sizeof(inliner_row), inliner_row_compare);
         inliner_writer writer = {.allocator = whole->allocator};
         for (size_t i = 0; i < BUFFER_COUNT(uintptr_t, &whole->modules); i++) {
             const module_record *module = BUFFER_ITEMS(module_record *, &whole->modules)[i];

@@ -1,8 +1,6 @@
 /* Checking all of an image: what its readers check as they go, and that its indexes are true. */
-#include "call/dispatcher.h"
 #include "code/table_check.h"
 #include "image/image.h"
-#include "image/signature.h"
 
 #include <roost/inliners.h>
 
@@ -16,20 +14,12 @@ roost_status image_compare_checksum(const image_view *view)
 static roost_status verify_imports(const roost_image *image)
 {
     const image_view *view = &image->mapped.view;
-    const byte_span strings = view->sections[IMAGE_STRINGS];
     roost_status status = ROOST_OK;
     for (uint32_t i = 0; i < VIEW_COUNT(import_row, view, IMAGE_IMPORTS) && status == ROOST_OK;
          i++) {
         const import_row *row = image_import(image, i);
-        if (!row) {
-            return fail_damaged("imports");
-        }
-        if (row->signature != 0) {
-            status = signature_read(
-                roost_domain_runtime(image->mapped.domain),
-                (byte_span){strings.bytes + row->signature, strings.size - row->signature},
-                &(const roost_signature *){NULL});
-        }
+        status = row ? import_signature(image, row, &(const roost_signature *){NULL})
+                     : fail_damaged("imports");
     }
     return status;
 }

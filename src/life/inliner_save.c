@@ -2,6 +2,7 @@
  * lock. Then the modules in use are renumbered by name and id, and the pairs sorted, so that the
  * bytes owe nothing to the order in which either arrived. */
 #include "base/error.h"
+#include "base/sort.h"
 #include "builder/listing.h"
 #include "life/inliners.h"
 #include "life/life.h"
@@ -17,79 +18,44 @@ typedef struct module_use {
     bool is_chosen;
 } module_use;
 
-/* Both are sorted the same way. */
-typedef union draft_item {
-    inliner_row row;
-    module_use module;
-} draft_item;
-
 typedef struct table_draft {
     buffer rows;
     buffer modules; /* by number less one */
 } table_draft;
-
-typedef bool item_order(const draft_item *a, const draft_item *b);
 
 static inliner_module identify(const module_record *record)
 {
     return (inliner_module){record->name, &record->id};
 }
 
-static bool row_precedes(const draft_item *a, const draft_item *b)
+static int compare_names(const void *left, const void *right)
 {
-    return inliner_row_precedes(&a->row, &b->row);
+    return inliner_module_compare(identify(((const module_use *)left)->record),
+                                  identify(((const module_use *)right)->record));
 }
 
-static bool name_precedes(const draft_item *a, const draft_item *b)
+static int compare_numbers(const void *left, const void *right)
 {
-    return inliner_module_compare(identify(a->module.record), identify(b->module.record)) < 0;
-}
-
-static bool number_precedes(const draft_item *a, const draft_item *b)
-{
-    return a->module.record->number < b->module.record->number;
-}
-
-/* Heapsort: the first turns build the heap, and the others empty it. */
-static OUT_OF_LINE void sort_items(buffer *array, item_order *precedes)
-{
-    draft_item *items = BUFFER_ITEMS(draft_item, array);
-    size_t count = BUFFER_COUNT(draft_item, array);
-    for (size_t top = count / 2; count > 1;) {
-        const size_t from = top != 0 ? --top : --count;
-        const draft_item sinking = items[from];
-        size_t at = top;
-        items[from] = items[at];
-        for (size_t child; (child = 2 * at + 1) < count; at = child) {
-            child += child + 1 < count && precedes(&items[child], &items[child + 1]);
-            if (!precedes(&sinking, &items[child])) {
-                break;
-            }
-            items[at] = items[child];
-        }
-        items[at] = sinking;
-    }
-}
-
-static OUT_OF_LINE bool push(buffer *array, code_store *store, draft_item item)
-{
-    return buffer_append(array, &store->lock.allocator, &item, sizeof item);
+    return compare_words(((const module_use *)left)->record->number,
+                         ((const module_use *)right)->record->number);
 }
 
 /* Pairs and modules never go, so a retry carries on where the last attempt stopped. */
 static roost_status copy_map(table_draft *draft, code_store *store)
 {
     const inliner_map *own = inliners_of(store);
-    for (size_t i = BUFFER_COUNT(draft_item, &draft->rows); i < own->count; i++) {
+    for (size_t i = BUFFER_COUNT(inliner_row, &draft->rows); i < own->count; i++) {
         const inliner_pair pair = own->entries[i].pair;
-        if (!push(&draft->rows, store, (draft_item){.row = {pair.inlinee, pair.inliner}})) {
+        if (!buffer_append(&draft->rows, &store->lock.allocator,
+                           &(const inliner_row){pair.inlinee, pair.inliner}, sizeof(inliner_row))) {
             return fail_memory();
         }
     }
-    for (size_t i = BUFFER_COUNT(draft_item, &draft->modules); i < module_count(&store->modules);
+    for (size_t i = BUFFER_COUNT(module_use, &draft->modules); i < module_count(&store->modules);
          i++) {
         const module_record *record = module_at(&store->modules, (roost_module)i + 1);
-        if (!push(&draft->modules, store, (draft_item){.module = {.record = record}})) {
+        if (!buffer_append(&draft->modules, &store->lock.allocator,
+                           &(const module_use){.record = record}, sizeof(module_use))) {
             return fail_memory();
         }
     }
@@ -98,58 +64,58 @@ static roost_status copy_map(table_draft *draft, code_store *store)
 
 static module_use *use_of(const table_draft *draft, roost_module number)
 {
-    return &BUFFER_ITEMS(draft_item, &draft->modules)[number - 1].module;
+    return &BUFFER_ITEMS(module_use, &draft->modules)[number - 1];
 }
 
 /* Keeps the rows whose inliners are in `chosen`, and marks their modules as saved. */
 static roost_status choose_rows(table_draft *draft, const roost_module *chosen, size_t chosen_count)
 {
     for (size_t i = 0; chosen && i < chosen_count; i++) {
-        if (chosen[i] == 0 || chosen[i] > BUFFER_COUNT(draft_item, &draft->modules)) {
+        if (chosen[i] == 0 || chosen[i] > BUFFER_COUNT(module_use, &draft->modules)) {
             return roost_fail(ROOST_ERROR_ARGUMENT, "this runtime has no module %u", chosen[i]);
         }
         use_of(draft, chosen[i])->is_chosen = true;
     }
-    draft_item *items = BUFFER_ITEMS(draft_item, &draft->rows);
+    inliner_row *items = BUFFER_ITEMS(inliner_row, &draft->rows);
     size_t kept = 0;
-    for (size_t i = 0; i < BUFFER_COUNT(draft_item, &draft->rows); i++) {
-        const inliner_row row = items[i].row;
+    for (size_t i = 0; i < BUFFER_COUNT(inliner_row, &draft->rows); i++) {
+        const inliner_row row = items[i];
         if (!chosen || use_of(draft, row.inliner.module)->is_chosen) {
             use_of(draft, row.inlinee.module)->saved = 1;
             use_of(draft, row.inliner.module)->saved = 1;
-            items[kept++].row = row;
+            items[kept++] = row;
         }
     }
-    draft->rows.size = kept * sizeof(draft_item);
+    draft->rows.size = kept * sizeof(inliner_row);
     return ROOST_OK;
 }
 
 static void write_modules(table_draft *draft, inliner_writer *writer)
 {
-    sort_items(&draft->modules, name_precedes);
+    sort_items(&draft->modules, sizeof(module_use), compare_names);
     roost_module saved = 0;
-    for (size_t i = 0; i < BUFFER_COUNT(draft_item, &draft->modules); i++) {
-        module_use *module = &BUFFER_ITEMS(draft_item, &draft->modules)[i].module;
+    for (size_t i = 0; i < BUFFER_COUNT(module_use, &draft->modules); i++) {
+        module_use *module = &BUFFER_ITEMS(module_use, &draft->modules)[i];
         if (module->saved != 0) {
             module->saved = ++saved;
             inliner_writer_add_module(writer, identify(module->record));
         }
     }
-    sort_items(&draft->modules, number_precedes);
+    sort_items(&draft->modules, sizeof(module_use), compare_numbers);
 }
 
 static void write_rows(table_draft *draft, inliner_writer *writer)
 {
-    draft_item *items = BUFFER_ITEMS(draft_item, &draft->rows);
-    const size_t count = BUFFER_COUNT(draft_item, &draft->rows);
+    inliner_row *items = BUFFER_ITEMS(inliner_row, &draft->rows);
+    const size_t count = BUFFER_COUNT(inliner_row, &draft->rows);
     for (size_t i = 0; i < count; i++) {
-        inliner_row *row = &items[i].row;
+        inliner_row *row = &items[i];
         row->inlinee.module = use_of(draft, row->inlinee.module)->saved;
         row->inliner.module = use_of(draft, row->inliner.module)->saved;
     }
-    sort_items(&draft->rows, row_precedes);
+    sort_items(&draft->rows, sizeof(inliner_row), inliner_row_compare);
     for (size_t i = 0; i < count; i++) {
-        inliner_writer_add_row(writer, items[i].row);
+        inliner_writer_add_row(writer, items[i]);
     }
 }
 

@@ -12,6 +12,12 @@ typedef struct attachment_header {
     uint32_t size;
 } attachment_header;
 
+byte_span pool_or_header(byte_span pool)
+{
+    static const uint64_t header;
+    return pool.size != 0 ? pool : (byte_span){(const uint8_t *)&header, POOL_HEADER_SIZE};
+}
+
 /* Adds bytes at a multiple of `alignment`, and gives their offset. */
 static roost_status pool_add(buffer *pool, const roost_allocator *allocator, size_t alignment,
                              const void *bytes, size_t size, uint32_t *offset)

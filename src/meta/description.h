@@ -13,6 +13,9 @@
 
 #define POOL_HEADER_SIZE 8
 
+/* `pool`, or if nothing was added to it, its header alone. */
+byte_span pool_or_header(byte_span pool);
+
 typedef struct description {
     roost_method method;
     void *user;

@@ -64,6 +64,12 @@ static inline bool inliner_row_precedes(const inliner_row *a, const inliner_row 
                : method_to_word(a->inliner) < method_to_word(b->inliner);
 }
 
+/* The same for sort_items. */
+static inline int inliner_row_compare(const void *left, const void *right)
+{
+    return inliner_row_precedes(right, left) - inliner_row_precedes(left, right);
+}
+
 /* As strcmp does. */
 int inliner_module_compare(inliner_module a, inliner_module b);
 

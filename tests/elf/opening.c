@@ -157,12 +157,7 @@ TEST(constants_and_code_are_read_only_and_alignment_is_honoured)
 {
     save_to_file("answer_one.o constants.o", NULL);
     assert_ok(open_file(LAZY));
-    assert_false(is_writable(address_of("constants")));
-    assert_false(is_writable(address_of("constants") + 0xffff));
-    assert_true(is_writable(address_of("variable")));
-    assert_false(is_writable(address_of("aligned_function")));
-    assert_int_equal(address_of("aligned_function") % 0x20000, 0);
-    assert_int_equal(call("aligned_function"), 28);
+    assert_constants_are_protected();
 }
 
 TEST(each_opening_has_its_own_variables_and_handlers)

@@ -96,10 +96,5 @@ TEST(short_fields_are_filled_and_checked)
 TEST(constants_and_code_are_read_only_and_alignment_is_honoured)
 {
     assert_ok(link_files("answer_one.o constants.o"));
-    assert_false(is_writable(address_of("constants")));
-    assert_false(is_writable(address_of("constants") + 0xffff));
-    assert_true(is_writable(address_of("variable")));
-    assert_false(is_writable(address_of("aligned_function")));
-    assert_int_equal(address_of("aligned_function") % 0x20000, 0);
-    assert_int_equal(call("aligned_function"), 28);
+    assert_constants_are_protected();
 }

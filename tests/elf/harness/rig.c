@@ -221,3 +221,13 @@ const roost_code *record_named(const char *name)
     }
     return code;
 }
+
+void assert_constants_are_protected(void)
+{
+    assert_false(is_writable(address_of("constants")));
+    assert_false(is_writable(address_of("constants") + 0xffff));
+    assert_true(is_writable(address_of("variable")));
+    assert_false(is_writable(address_of("aligned_function")));
+    assert_int_equal(address_of("aligned_function") % 0x20000, 0);
+    assert_int_equal(call("aligned_function"), 28);
+}

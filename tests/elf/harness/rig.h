@@ -68,6 +68,9 @@ long call_address(uintptr_t address);
 
 bool is_defined(const char *name);
 bool is_writable(uintptr_t address);
+
+/* For constants.o: only its variable is writable, and its function is aligned and runs. */
+void assert_constants_are_protected(void);
 int64_t counter(const char *name);
 
 /* Records are valid until the linker is replaced. These give NULL if there is none. */
